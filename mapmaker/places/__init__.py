@@ -1,0 +1,1 @@
+"""Finding, ranking and naming places."""
