@@ -1,0 +1,1 @@
+"""Widgets and page state. Nothing beneath this package imports Streamlit."""
