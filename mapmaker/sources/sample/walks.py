@@ -1,0 +1,105 @@
+"""Where and when the shutter is pressed: on tours of landmarks, on strolls, and at one enthusiast's home."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mapmaker.sources.sample.chance import choose, expand, running_total, scatter
+from mapmaker.sources.sample.people import Outings
+from mapmaker.sources.sample.streets import Plan
+
+WALKING_M_PER_S, RIDING_M_PER_S = 1.25, 5.0
+LONGEST_WALK_M = 3600
+MOST_STOPS = 6
+VIEW_SHARES = (0.56, 0.29, 0.15)  # how many choose each of a landmark's favourite viewpoints
+HOME = 1500 + 1900j  # of the heaviest user, in metres from the first city's top landmark
+
+
+class Shots(NamedTuple):
+    outing: np.ndarray
+    seconds: np.ndarray  # since the outing began
+    position: np.ndarray  # metres east + north·i on the city's plan
+    landmark: np.ndarray  # or -1
+    view: np.ndarray  # or -1
+    street: np.ndarray  # a named street, or -1
+
+
+def take_shots(rng: np.random.Generator, plan: Plan, outings: Outings) -> Shots:
+    """Every photo of the outings, in order of outing and time."""
+    dice = rng.random(len(outings.city))
+    at_home = outings.heavy & (outings.photographer == 0) & (dice < 0.6)
+    strolling = ~at_home & (dice < np.where(outings.local, 0.72, 0.08))
+    parts = [
+        *_tours(rng, plan, np.flatnonzero(~at_home & ~strolling), outings.city),
+        _strolls(rng, plan, np.flatnonzero(strolling), outings.city),
+        _home(rng, np.flatnonzero(at_home)),
+    ]
+    shots = Shots(*map(np.concatenate, zip(*parts, strict=True)))
+    order = np.argsort(shots.outing * 1e6 + shots.seconds, kind="stable")
+    return Shots(*(column[order] for column in shots))
+
+
+def _itineraries(rng: np.random.Generator, plan: Plan, city: np.ndarray) -> np.ndarray:
+    """Each tour's landmarks, padded with -1. People start at a famous one, and go on to one that is famous or near."""
+    fame = (plan.rank + 1.0) ** -(0.85 + 0.25 * (plan.city % 3))  # some cities have one sight, others several
+    origin, goal = np.nonzero(plan.city[:, None] == plan.city)
+    nearness = 0.2 + np.exp(-np.abs(plan.position[origin] - plan.position[goal]) / 800)
+    pull = fame[goal] * nearness * (origin != goal)
+    stops = np.full((len(city), MOST_STOPS), -1)
+    stops[:, 0] = choose(rng, fame, plan.city, city)
+    going = np.arange(len(city))
+    for stop in range(1, MOST_STOPS):
+        ahead = goal[choose(rng, pull, origin, stops[going, stop - 1])]
+        goes_on = (rng.random(len(going)) < 0.72) & (stops[going] != ahead[:, None]).all(axis=1)
+        going = going[goes_on]
+        stops[going, stop] = ahead[goes_on]
+    return stops
+
+
+def _tours(rng: np.random.Generator, plan: Plan, outing: np.ndarray, city: np.ndarray) -> tuple[Shots, Shots]:
+    """The photos at each stop, and those on the way to it."""
+    itineraries = _itineraries(rng, plan, city[outing])
+    tour, place = np.nonzero(itineraries >= 0)
+    stop, previous = itineraries[tour, place], itineraries[tour, np.maximum(place - 1, 0)]
+    route_m = plan.route_m(previous, stop)
+    on_foot = route_m < LONGEST_WALK_M
+    ride_s = 900 + np.abs(plan.position[stop] - plan.position[previous]) / RIDING_M_PER_S
+    travel_s = np.where(on_foot, route_m / WALKING_M_PER_S, ride_s)
+    stay_s = rng.uniform(240, 1080, len(stop))
+    arrival = running_total(travel_s + stay_s, place) - stay_s
+
+    visit, _ = expand(rng.geometric(0.58, len(stop)))
+    landmark = stop[visit]
+    view = rng.choice(len(VIEW_SHARES), len(visit), p=VIEW_SHARES)
+    viewpoint = (12 + 14 * view) * np.exp(1j * (2.4 * landmark + 2.1 * view))
+    error = scatter(rng, len(visit)) * np.where(rng.random(len(visit)) < 0.12, 55, 15)
+    seconds = arrival[visit] + stay_s[visit] * rng.random(len(visit))
+    position = plan.position[landmark] + viewpoint + error
+    at_stops = Shots(outing[tour[visit]], seconds, position, landmark, view, np.full(len(visit), -1))
+
+    leg, _ = expand(rng.poisson(np.where(on_foot, route_m, 0) / 620))
+    done = rng.uniform(0.04, 0.96, len(leg))
+    position = plan.along_route(previous[leg], stop[leg], done * route_m[leg]) + 6 * scatter(rng, len(leg))
+    return at_stops, _elsewhere(outing[tour[leg]], arrival[leg] - (1 - done) * travel_s[leg], position)
+
+
+def _strolls(rng: np.random.Generator, plan: Plan, outing: np.ndarray, city: np.ndarray) -> Shots:
+    segments = plan.segments
+    chosen = choose(rng, segments.appeal, segments.city, city[outing])
+    stroll, _ = expand(2 + rng.geometric(0.2, len(outing)))
+    segment, done = chosen[stroll], rng.random(len(stroll))
+    step = (segments.end - segments.start)[segment]
+    position = segments.start[segment] + done * step + 5 * scatter(rng, len(stroll))
+    seconds = done * (600 + np.abs(step) / WALKING_M_PER_S)
+    return _elsewhere(outing[stroll], seconds, position)._replace(street=segments.street[segment])
+
+
+def _home(rng: np.random.Generator, outing: np.ndarray) -> Shots:
+    """A spot that rivals the landmarks in photos, though only one person ever went there."""
+    day, _ = expand(rng.integers(15, 45, len(outing)))
+    return _elsewhere(outing[day], rng.uniform(0, 7200, len(day)), HOME + 8 * scatter(rng, len(day)))
+
+
+def _elsewhere(outing: np.ndarray, seconds: np.ndarray, position: np.ndarray) -> Shots:
+    none = np.full(len(outing), -1)
+    return Shots(outing, seconds, position, none, none, none)
