@@ -1,0 +1,29 @@
+"""The layout of a page that is mostly map, and the trail of places above its title."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mapmaker.ui import state
+from mapmaker.ui.text import plain
+
+if TYPE_CHECKING:
+    from mapmaker.places.place import Place
+
+MAP_HEIGHT = "var(--map-height)"
+
+
+def map_frame() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The map's area, edge to edge, and the panel beside it (beneath it on a phone). Call it first on the page."""
+    frame = st.container(key="frame", horizontal=True, gap=None)
+    return frame.container(key="map-area", gap=None), frame.container(key="panel", gap="xsmall")
+
+
+def breadcrumb(ancestors: Sequence["Place"]) -> None:
+    """Links to the World page and to each enclosing place, widest first."""
+    with st.container(key="breadcrumb", horizontal=True, gap=None, vertical_alignment="center"):
+        st.page_link(state.script_of("world"), label="World")
+        for place in ancestors:
+            st.page_link(state.script_of("city"), label=plain(place.name), query_params={"place": place.id})
