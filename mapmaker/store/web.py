@@ -125,7 +125,9 @@ def _client(allow_private: bool) -> httpx.Client:
 
 
 def _check_status(response: httpx.Response) -> None:
-    answer = f"{response.url.host} answered {response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
+    answer = (
+        f"{response.url.host} answered {response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
+    )
     if response.status_code in (408, 429, 500, 502, 503, 504):
         raise Busy(f"{answer}: try again later.", retry_after_s(response))
     if not response.is_success:

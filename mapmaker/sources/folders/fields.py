@@ -1,0 +1,99 @@
+"""What one file says about a photo, and the parsing of values that EXIF, XMP and IPTC share."""
+
+import math
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+# Plain JSON values, so that they can be cached. A key is present only when its value is known.
+#   position   [lat, lon]              bad_position  a position was written, but cannot be right
+#   taken      ISO clock time or date  created       the same, but perhaps of a scan or an export
+#   utc        Unix time               bad_date      a date was written, but cannot be right
+#   title, caption, author, licence, rating, tags
+Fields = dict[str, Any]
+
+MAX_TEXT = 300
+FIRST_YEAR = 1826
+
+_CLOCK = re.compile(r"(\d{4})[:/.-]?(\d\d)[:/.-]?(\d\d)(?:[ T]\s*(\d\d?)[:.]?(\d\d)(?:[:.]?(\d\d))?)?", re.ASCII)
+_NUMBER = re.compile(r"(\d+(?:\.\d*)?(?:e[-+]?\d+)?)(?:/(\d+))?", re.ASCII)
+
+
+def known(**values: Any) -> Fields:
+    return {key: value for key, value in values.items() if value not in (None, "", [])}
+
+
+def layered(*layers: Fields) -> Fields:
+    """Later layers win."""
+    return {key: value for layer in layers for key, value in layer.items()}
+
+
+@lru_cache(maxsize=4096)
+def decoded(raw: bytes) -> str:
+    """Writers ignore what EXIF and IPTC say about encodings, and use UTF-8 or Windows-1252."""
+    return str(from_bytes(raw, cp_isolation=["utf_8", "cp1252"], threshold=math.inf).best() or "")
+
+
+def tidy(text: object) -> str:
+    """One printable line."""
+    if not isinstance(text, str | int | float):
+        return ""
+    return " ".join(re.sub("[\0-\x1f\ud800-\udfff]", " ", str(text)[:MAX_TEXT]).split())
+
+
+def keywords(flat: Iterable[str], hierarchical: Iterable[str] = ()) -> list[str]:
+    """Each keyword whole, commas and all; each level of `Places|Italy|Venice` on its own."""
+    levels = (tidy(level) for keyword in (*flat, *hierarchical) for level in keyword.split("|"))
+    return list(dict.fromkeys(filter(None, levels)))
+
+
+def clock(text: str, key: str = "taken") -> Fields:
+    """The time as the clock showed it. An offset from UTC changes nothing about that, and is ignored."""
+    match = _CLOCK.match(text.strip())
+    if not match or match[1] == "0000":  # cameras with no clock write zeros or blanks
+        return {}
+    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups())
+    try:
+        moment = datetime(year, month, day, hour % 24 if hour == 24 else hour, minute, second)
+    except ValueError:
+        return {"bad_date": True}
+    if not FIRST_YEAR <= year <= datetime.now().year + 1:
+        return {"bad_date": True}
+    return {key: moment.isoformat() if match[4] else moment.date().isoformat()}
+
+
+def seconds(clock_time: str) -> float:
+    """Unix time, were this clock in UTC."""
+    return (datetime.fromisoformat(clock_time) - datetime(1970, 1, 1)).total_seconds()
+
+
+def degrees(value: str | list[float], reference: str = "") -> float:
+    """A coordinate from degrees, minutes and seconds, or from text such as `48,9.01N`; NaN if it is broken.
+
+    It is negative, once, if a sign or either reference says so.
+    """
+    if isinstance(value, str):
+        text = value.strip().lower()
+        parts = [float(top) / (float(bottom or 1) or math.nan) for top, bottom in _NUMBER.findall(text)]
+        negative = text.startswith("-") or bool(re.search(r"^[sw]|(?<![a-z])(s|w|south|west)$", text))
+    else:
+        parts, negative = [abs(part) for part in value], any(part < 0 for part in value)
+    if not 1 <= len(parts) <= 3:
+        return math.nan
+    size = sum(part / 60**index for index, part in enumerate(parts))
+    return -size if negative or reference.strip()[:1].upper() in ("S", "W") else size
+
+
+def position(lat: float, lon: float) -> Fields:
+    if lat == 0 and lon == 0:  # what devices write without a fix
+        return {}
+    return {"position": [lat, lon]} if abs(lat) <= 90 and abs(lon) <= 180 else {"bad_position": True}
+
+
+def stars(rating: float) -> float | None:
+    """1 to 5, or 0 for a rejected photo (written as -1). A written 0 means "not rated"."""
+    return 0.0 if rating == -1 else rating if 0 < rating <= 5 else None
