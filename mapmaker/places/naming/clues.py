@@ -1,0 +1,98 @@
+"""Everything known about each place that might name it, gathered in batches on all cores."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mapmaker.photos import Photos
+from mapmaker.places.members import Members
+from mapmaker.places.naming.background import TermCounts, batches
+from mapmaker.places.naming.evidence import Term, Usage
+from mapmaker.places.naming.tally import Sample, sample_places, tally
+from mapmaker.places.naming.terms import TermReader
+from mapmaker.places.naming.towns import hearts, nearby_towns
+from mapmaker.workers import core_count, in_threads
+
+# Photos read for each place. The budget follows the rank alone, so that a longer list starts with the same names.
+BUDGETS = ((30, 4000), (300, 1000), (np.inf, 300))
+BATCH_PHOTOS = 30_000
+TOWN_SCALE_M = 3_000.0  # from this radius, places are towns rather than sights
+
+
+class Clues(NamedTuple):
+    lat: float
+    lon: float
+    voters: int
+    tags: list[str]
+    terms: list[Term]
+    towns: list[int]
+    landmarks: list[tuple[str, float]]  # with the share of the voters
+    albums: list[tuple[str, float]]
+    dates: str
+
+
+def gather_clues(
+    photos: Photos,
+    voters: np.ndarray,
+    members: Members,
+    lat: np.ndarray,
+    lon: np.ndarray,
+    radius_m: float,
+    background: TermCounts,
+    labels: str,
+    personal: bool,
+) -> Iterator[Clues]:
+    reader, ranks = TermReader(photos), np.arange(len(lat))
+    sizes = np.diff(members.offsets[: len(lat) + 1])
+    budgets = np.select([ranks < rank for rank, _ in BUDGETS], [budget for _, budget in BUDGETS])
+    budgets = sizes if labels == "ratio" else budgets
+
+    def of_batch(places: slice) -> list[Clues]:
+        batch = Members(members.offsets[places.start : places.stop + 1], members.rows)
+        sample = sample_places(photos, voters, batch, budgets[places])
+        least = 1 if personal or labels == "ratio" else 2
+        usage = Usage(reader, sample, background, titles=labels != "ratio", least=least)
+        best = usage.best_tags(labels)
+        centres = lat[places], lon[places]
+        at = hearts(photos, sample, radius_m / 10, *centres) if radius_m >= TOWN_SCALE_M else centres
+        columns = (
+            *(column.tolist() for column in (*centres, sample.voters)),
+            usage.by_place(best, usage.tags(best)),
+            usage.candidates(photos),
+            nearby_towns(at[0], at[1], max(radius_m / 10, 1000.0)),
+            _commonest(photos, sample, "landmark"),
+            _commonest(photos, sample, "album"),
+            [_dates(photos.taken[batch.of(place)]) if personal else "" for place in range(len(sample.voters))],
+        )
+        return list(map(Clues, *columns))
+
+    runs = [slice(*run) for run in batches(np.r_[0, np.cumsum(np.minimum(sizes, budgets) + 10)], BATCH_PHOTOS)]
+    for start in range(0, len(runs), step := 8 * core_count()):
+        for batch in in_threads(of_batch, runs[start : start + step]):
+            yield from batch
+
+
+def _commonest(photos: Photos, sample: Sample, column: str) -> list[list[tuple[str, float]]]:
+    """The values of a coded column that most voters of each place have."""
+    found: list[list[tuple[str, float]]] = [[] for _ in sample.voters]
+    if photos.has(column):
+        codes = photos.codes(column)[sample.rows]
+        values = tally(sample.offsets, codes.astype(np.uint64), sample.voter)
+        named = np.flatnonzero(codes[values.first] >= 0)
+        texts, counts = photos.column(column).dictionary, np.bincount(values.entries)
+        for value in named.tolist():
+            place, share = values.group[value], values.owners[value] + counts[value] * 1e-9
+            found[place].append((texts[codes[values.first[value]]].as_py(), float(share / sample.voters[place])))
+    return [sorted(values, key=lambda value: (-value[1], value[0]))[:3] for values in found]
+
+
+def _dates(taken: np.ndarray) -> str:
+    """Such as "May 2019", "May–Aug 2019" or "2015–2019"."""
+    taken = taken[~np.isnat(taken)]
+    if not len(taken):
+        return ""
+    first, last = taken.min().item(), taken.max().item()
+    if first.year != last.year:
+        return f"{first.year}–{last.year}"
+    return f"{first:%B %Y}" if first.month == last.month else f"{first:%b}–{last:%b %Y}"
