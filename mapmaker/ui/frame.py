@@ -7,12 +7,25 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mapmaker.ui import state
+from mapmaker.ui.shell import heading
 from mapmaker.ui.text import plain
 
 if TYPE_CHECKING:
+    from mapmaker.atlas import Atlas
     from mapmaker.places.place import Place
 
 MAP_HEIGHT = "var(--map-height)"
+
+
+def require_positions(atlas: "Atlas", title: str) -> None:
+    """End the page with a sentence, and a way onward, if there is nothing to map."""
+    if atlas.summary.located:
+        return
+    heading(title, f"No photo in {atlas.summary.title} has a position, so there is no map to draw.")
+    if "image" in atlas.summary.columns:
+        st.page_link(state.script_of("landmark"), label="See the best of these photos →")
+    st.page_link(state.script_of("data"), label="Choose the position columns, or open other photos →")
+    st.stop()
 
 
 def map_frame() -> tuple[DeltaGenerator, DeltaGenerator]:

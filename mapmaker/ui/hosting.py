@@ -8,6 +8,8 @@ import mapmaker
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+
 
 class Host:
     """Holds the served atlas. With none given, it is the sample, made when first asked for."""

@@ -15,7 +15,7 @@ _NOTE_TAGS = 4
 class Column(NamedTuple):
     field: str
     title: str
-    kind: Literal["rank", "name", "text", "count", "share"]
+    kind: Literal["rank", "name", "word", "count", "share"]
     help: str = ""
 
 
@@ -26,9 +26,9 @@ PHOTOS = Column("photos", "Photos", "count")
 def show_table(
     places: pd.DataFrame, columns: Sequence[Column], *, key: str, label: str, selected: str | None = None
 ) -> str | None:
-    """`places` needs `id` and the columns' fields. Under each name goes its `note`, or else its `tags`."""
+    """`places` has the columns' fields. Under a name go its `note` or `tags`, and `landmarks`. An `id` makes a link."""
     rows = [
-        {"id": row["id"], "cells": [_cell(row, column) for column in columns]} for row in places.to_dict("records")
+        {"id": row.get("id"), "cells": [_cell(row, column) for column in columns]} for row in places.to_dict("records")
     ]
     data = {"label": label, "columns": [column._asdict() for column in columns], "rows": rows, "selected": selected}
     table = st.components.v2.component("mapmaker_listing", html="<table></table>", css=_STYLE, js=_SCRIPT)
@@ -39,7 +39,10 @@ def _cell(row: dict[Any, Any], column: Column) -> object:
     value = row[column.field]
     if column.kind == "name":
         note = row["note"] if "note" in row else ", ".join(row.get("tags", ())[:_NOTE_TAGS])
-        return {"name": value, "note": None if pd.isna(note) else note, "mark": "private" if row.get("private") else ""}
-    if pd.api.types.is_list_like(value):
-        return " · ".join(value)
+        return {
+            "name": value,
+            "mark": "private" if row.get("private") else "",
+            "note": None if pd.isna(note) else note,
+            "landmarks": " · ".join(row.get("landmarks", ())),
+        }
     return None if pd.isna(value) else value

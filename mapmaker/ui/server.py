@@ -19,8 +19,10 @@ LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
 
 
-def free_port(address: str, wanted: int | None) -> int:
+def usable_port(address: str, wanted: int | None, *, public: bool) -> int:
     """The wanted port, or the first of the usual ones that nothing listens on."""
+    if not public and address not in hosting.LOOPBACK_HOSTS:
+        raise OptionError(f"Listening on {address} lets others see these photos: add --public if you mean to.")
     for port in [wanted] if wanted else _USUAL_PORTS:
         try:
             with socket.create_server((address, port)):
@@ -37,8 +39,6 @@ def serve(
     from streamlit import net_util
     from streamlit.web import cli
 
-    from mapmaker.ui.state import LOOPBACK_HOSTS
-
     hosting.host = hosting.Host(atlas, public=public)
     # Streamlit would ask an outside service for this machine's address, and has no option against it.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
@@ -47,7 +47,7 @@ def serve(
     if public:
         options.append("--client.showErrorDetails=none")
     else:  # or any web page could read the atlas, by pointing a name of its own at this machine
-        options += [f"--server.allowedHosts={name}" for name in LOOPBACK_HOSTS]
+        options += [f"--server.allowedHosts={name}" for name in hosting.LOOPBACK_HOSTS]
     threading.Thread(target=_greet, args=(address, port, browser, announce), daemon=True).start()
     cli.main(["run", str(settings.bundled("app.py")), *options], standalone_mode=False)
 
@@ -68,4 +68,10 @@ def _greet(address: str, port: int, browser: bool, announce: Callable[[str], obj
 
 def _warm_up(atlas: "Atlas") -> None:
     """Compile the kernels and find the first map's places while the browser loads."""
-    atlas.only_city()
+    from mapmaker.geo import CITY_M, LANDMARK_M
+    from mapmaker.ui.index import LISTED_PLACES
+
+    if city := atlas.only_city():
+        atlas.places(LANDMARK_M, top=LISTED_PLACES, inside=city)
+    elif atlas.summary.located:
+        atlas.places(CITY_M, top=LISTED_PLACES)

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
     from mapmaker.places.place import Place
 
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _FORWARDING_HEADERS = ("forwarded", "x-forwarded", "x-real-ip", "x-client-ip", "true-client-ip", "cf-connecting", "via")
 
 
@@ -24,7 +23,7 @@ def is_direct_loopback(peer: str | None, headers: Mapping[str, str]) -> bool:
     if peer is not None or any(name.startswith(_FORWARDING_HEADERS) for name in lowered):
         return False
     try:
-        return urlsplit(f"//{lowered.get('host', '')}").hostname in LOOPBACK_HOSTS
+        return urlsplit(f"//{lowered.get('host', '')}").hostname in hosting.LOOPBACK_HOSTS
     except ValueError:
         return False
 
@@ -66,6 +65,14 @@ def go_to(page: str, place: "Place | str | None" = None, **parameters: str) -> N
     if place is not None:
         parameters["place"] = place if isinstance(place, str) else place.id
     st.switch_page(script_of(page), query_params=parameters)
+
+
+def enter(place_id: str | None) -> None:
+    """Go into the place that was just clicked, if one was. The switches of the method go along; the sliders start anew."""
+    if place_id:
+        go_to(
+            "city", place_id, **{name: st.query_params[name] for name in ("labels", "votes") if name in st.query_params}
+        )
 
 
 def script_of(page: str) -> str:

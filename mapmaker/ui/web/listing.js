@@ -7,6 +7,7 @@ function cell(kind, value) {
     td.append(Object.assign(element("button", "", value.name), { dir: "auto" }));
     if (value.mark) td.append(element("span", "mark", value.mark));
     if (value.note) td.append(Object.assign(element("div", "note", value.note), { title: value.note }));
+    if (value.landmarks) td.append(element("div", "landmarks", value.landmarks));
   } else if (kind === "share" && value !== null) {
     td.textContent = value > 0 && value < 0.005 ? "<1%" : `${Math.round(value * 100)}%`;
     td.style.setProperty("--share", `${Math.min(value, 1) * 100}%`);
@@ -25,8 +26,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const body = table.createTBody();
   for (const { id, cells } of data.rows) {
     const row = body.insertRow();
-    row.ariaCurrent = id === data.selected ? "true" : null;
-    row.onclick = () => setTriggerValue("clicked", id);
+    if (id) {
+      Object.assign(row, { className: "link", onclick: () => setTriggerValue("clicked", id) });
+      row.ariaCurrent = id === data.selected ? "true" : null;
+    }
     row.append(...cells.map((value, index) => cell(data.columns[index].kind, value)));
   }
 }

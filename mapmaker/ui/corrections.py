@@ -1,0 +1,58 @@
+"""Renaming a place, hiding it, and marking it private; and the ways back."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from mapmaker.atlas.core import NAME_LIMIT
+from mapmaker.places.place import Place
+from mapmaker.ui import state
+from mapmaker.ui.text import plain
+
+if TYPE_CHECKING:
+    from mapmaker.atlas import Atlas
+
+
+def correction_form(atlas: "Atlas", place: Place) -> None:
+    # The key changes with the place's state, which closes the form once a change is saved.
+    with st.popover("Edit", key=f"edit-{hash(place)}"), st.form(f"correct-{hash(place)}", border=False):
+        name = st.text_input("Name", place.name, NAME_LIMIT, help="Leave it empty for the name that was found.")
+        hidden = st.checkbox("Hide from the map", place.hidden)
+        private = st.checkbox("Private: leave out of exports", place.private)
+        kept = atlas.folder is not None and state.is_local()
+        st.caption(
+            "Changes are stored with the atlas." if kept else "Changes are not stored: they last for this visit."
+        )
+        if st.form_submit_button("Save", type="primary"):
+            if name != place.name:
+                atlas.rename(place, name)
+            if hidden != place.hidden:
+                atlas.hide(place, hidden)
+            if private != place.private:
+                atlas.mark_private(place, private)
+            st.rerun()
+
+
+def correction_notes(atlas: "Atlas", place: Place) -> None:
+    """Say that the place is hidden or private, next to the button that undoes it."""
+    if place.hidden and _note("Hidden from maps and exports.", "Show it again"):
+        atlas.hide(place, False)
+        st.rerun()
+    if place.private and _note("Private: its photos stay out of exports.", "It is not private"):
+        atlas.mark_private(place, False)
+        st.rerun()
+
+
+def marked_places(atlas: "Atlas") -> None:
+    """Links to the hidden and the private places, where each can be unmarked."""
+    for title, places in (("Hidden places", atlas.hidden_places()), ("Private places", atlas.private_places())):
+        if places:
+            st.caption(title)
+        for place in places:
+            st.page_link(state.script_of("city"), label=plain(place.name), query_params={"place": place.id})
+
+
+def _note(sentence: str, undo: str) -> bool:
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.caption(sentence)
+        return st.button(undo, type="tertiary")

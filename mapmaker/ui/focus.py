@@ -1,0 +1,89 @@
+"""What the City page shows of the place that was entered."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import streamlit as st
+
+from mapmaker.errors import DataError
+from mapmaker.geo import CITY_M, LANDMARK_M, Box, format_length
+from mapmaker.places.level import same_scale
+from mapmaker.places.place import Place, places_of
+from mapmaker.places.selection import Selection
+from mapmaker.ui import state
+from mapmaker.ui.corrections import correction_form, correction_notes
+from mapmaker.ui.frame import breadcrumb
+from mapmaker.ui.shell import heading
+from mapmaker.ui.text import counted
+from mapmaker.ui.view import View
+
+if TYPE_CHECKING:
+    from mapmaker.atlas import Atlas
+
+
+class Focus(NamedTuple):
+    atlas: "Atlas"  # the photos that pass the filters, counted as the view asks
+    place: Place
+    inside: Place  # whose places are listed: `place`, or its city if the scale on show has nothing smaller
+    ancestors: list[Place]
+
+    @property
+    def city(self) -> Place:
+        return self.ancestors[0] if self.ancestors else self.place
+
+
+def entered_place(atlas: "Atlas") -> Place:
+    """The place in the URL, or else the top city."""
+    if place := state.current_place(atlas):
+        return place
+    if cities := places_of(atlas.places(CITY_M, top=1)):
+        return cities[0]
+    raise DataError("There is no city to show: every one is hidden, or has too few photos. See the World page.")
+
+
+def focus_on(atlas: "Atlas", place: Place, selection: Selection, view: View) -> Focus:
+    ancestors = atlas.ancestors(place)
+    city = ancestors[0] if ancestors else place
+    if selection or view.votes != "auto":  # of this city alone, which keeps a large atlas on disk
+        atlas = atlas.around(city).select(selection).counting(view.votes)
+    place = _found_again(atlas, place, view)
+    holds_smaller = place.radius_m > view.scale_m and not same_scale(place.radius_m, view.scale_m)
+    return Focus(atlas, place, place if holds_smaller else _found_again(atlas, city, view), ancestors)
+
+
+def camera_box(focus: Focus, view: View, *, explaining: bool) -> Box | None:
+    """What the map should frame; None leaves that to the map, which frames the best landmarks."""
+    place = focus.place
+    if explaining:
+        return Box.around(place.lat, place.lon, 3 * place.radius_m)
+    if view.scale_m >= 10_000:
+        return Box.around(place.lat, place.lon, 3 * view.scale_m)
+    if place != focus.inside:
+        return Box.around(place.lat, place.lon, 5 * view.scale_m)
+    return None
+
+
+def show_title(atlas: "Atlas", focus: Focus, view: View) -> None:
+    """The way back, the place's name and figures, and what can be done with it."""
+    place, summary = focus.place, focus.atlas.summary
+    breadcrumb(focus.ancestors)
+    by = {"photographer": f" by {counted(place.votes, 'photographer')}", "day": f" on {counted(place.votes, 'day')}"}
+    whose = "its" if place == focus.inside else "its city's"
+    shows = f"The map shows {whose} places, each within {format_length(view.radius_m)}."
+    heading(place.name, f"{counted(place.photos, 'photo')}{by.get(summary.voter, '')}. {shows}")
+    with st.container(key="actions", horizontal=True, gap="xsmall"):
+        is_landmark = same_scale(place.radius_m, LANDMARK_M)
+        if (is_landmark or "image" in summary.columns) and st.button(
+            "Best photos" if "image" in summary.columns else "Landmark page",
+            type="primary" if is_landmark else "secondary",
+        ):
+            state.go_to("landmark", place)
+        correction_form(atlas, place)
+    correction_notes(atlas, place)
+
+
+def _found_again(atlas: "Atlas", place: Place, view: View) -> Place:
+    try:
+        return atlas.place(place.id, labels=view.labels)
+    except DataError:  # the filters left it too few votes to be a place
+        return replace(place, votes=0, photographers=0, photos=0)

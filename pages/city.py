@@ -1,0 +1,56 @@
+"""One place from the inside: a city or a district with its landmarks, or a landmark among its neighbours."""
+
+import streamlit as st
+from mapmaker.ui.filters import selection_controls
+
+from mapmaker.geo import LANDMARK_M
+from mapmaker.ui import folded, state
+from mapmaker.ui.explanation import explain_place
+from mapmaker.ui.focus import camera_box, entered_place, focus_on, show_title
+from mapmaker.ui.frame import MAP_HEIGHT, map_frame, require_positions
+from mapmaker.ui.index import LISTED_PLACES, ranked_places
+from mapmaker.ui.map_view import show_map
+from mapmaker.ui.search import search_box, show_results
+from mapmaker.ui.shell import page, sentences
+from mapmaker.ui.tiles import tiles_wanted
+from mapmaker.ui.view import view_sliders
+
+with page("City") as atlas:
+    require_positions(atlas, "City")
+    entered = entered_place(atlas)
+    map_area, panel = map_frame()
+    with panel:
+        title, query, results = st.container(gap="xsmall"), search_box(), st.container(gap="xsmall")
+        view = view_sliders(LANDMARK_M)
+        folds = st.container(key="folds", gap=None)
+    with folds:
+        selection = selection_controls(atlas)
+    with map_area, sentences():
+        focus = focus_on(atlas, entered, selection, view)
+        places = focus.atlas.places(view.radius_m, top=LISTED_PLACES, inside=focus.inside, labels=view.labels)
+    with title:
+        show_title(atlas, focus, view)
+    with results:
+        found, tagged = show_results(atlas, focus.atlas.around(focus.city), query) if query else (None, None)
+    with folds:
+        steps = explain_place(atlas, focus.atlas, focus.place)
+        folded.year_and_day(focus.atlas, focus.place)
+        folded.privacy(atlas)
+        folded.downloads(focus.atlas, view, inside=focus.inside)
+    with panel:
+        state.enter(found or ranked_places(focus.atlas, places, view, inside=focus.inside, selected=focus.place))
+    with map_area:
+        picked = show_map(
+            focus.atlas,
+            key="city",
+            radius_m=view.radius_m,
+            inside=focus.inside,
+            selected=focus.place,
+            box=camera_box(focus, view, explaining=steps is not None),
+            labels=view.labels,
+            steps=steps,
+            highlight=tagged,
+            tiles=tiles_wanted(atlas),
+            height=MAP_HEIGHT,
+        )
+    state.enter(picked)

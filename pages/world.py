@@ -1,0 +1,54 @@
+"""The whole collection: its places on one map, the top cities, and their saliency."""
+
+import streamlit as st
+from mapmaker.ui.filters import selection_controls
+
+from mapmaker.geo import CITY_M, format_length
+from mapmaker.ui import folded, state
+from mapmaker.ui.explanation import explain_places
+from mapmaker.ui.frame import MAP_HEIGHT, map_frame, require_positions
+from mapmaker.ui.index import world_tables
+from mapmaker.ui.map_view import show_map
+from mapmaker.ui.regions import REGIONS, places_in, region_choice
+from mapmaker.ui.search import search_box, show_results
+from mapmaker.ui.shell import heading, page, sentences
+from mapmaker.ui.tiles import tiles_wanted
+from mapmaker.ui.view import view_sliders
+
+with page("World") as atlas:
+    require_positions(atlas, "World")
+    map_area, panel = map_frame()
+    with map_area:
+        region = region_choice()
+    with panel:
+        title, query, results = st.container(), search_box(), st.container(gap="xsmall")
+        view = view_sliders(CITY_M)
+        folds = st.container(key="folds", gap=None)
+    with title:
+        reach = format_length(view.radius_m)
+        heading(region, f"The most photographed places, each within {reach}. Click one to enter it.")
+    with folds:
+        selection = selection_controls(atlas)
+        explain_places(atlas, view)
+        folded.privacy(atlas)
+    with map_area, sentences():
+        shown = atlas.select(selection).counting(view.votes)
+        places = places_in(shown, REGIONS[region], view)
+    with folds:
+        folded.downloads(shown, view, box=REGIONS[region])
+    with results:
+        found, tagged = show_results(shown, shown, query) if query else (None, None)
+    with panel:
+        state.enter(found or world_tables(shown, places, view))
+    with map_area:
+        picked = show_map(
+            shown,
+            key="world",
+            radius_m=view.radius_m,
+            box=REGIONS[region],
+            labels=view.labels,
+            highlight=tagged,
+            tiles=tiles_wanted(atlas),
+            height=MAP_HEIGHT,
+        )
+    state.enter(picked)
