@@ -8,10 +8,13 @@ __version__ = "0.1.0"
 # Imported on first use, so that `mapmaker --help` does not wait for NumPy.
 _HOMES = {
     "Atlas": "atlas",
+    "build": "atlas",
     "load": "atlas",
     "sample": "atlas",
     "MapmakerError": "errors",
     "Photos": "photos",
+    "Place": "places.place",
+    "Selection": "places.selection",
     "mean_shift": "places.mean_shift",
 }
 __all__ = list(_HOMES)

@@ -73,7 +73,9 @@ def longest_walk(
     _, grid, rows = _grid_of(lat, lon, reach, None)
     votes = bucket_votes(grid, _dense_codes(voters, len(lat))[rows])
     seeds = sum_by_cell(votes)
-    start_m, end_m = (geo.great_circle_m(*grids.to_degrees(at), *peak) for at in (seeds, _climb(votes, seeds, MAX_STEPS)))
+    start_m, end_m = (
+        geo.great_circle_m(*grids.to_degrees(at), *peak) for at in (seeds, _climb(votes, seeds, MAX_STEPS))
+    )
     arrives = end_m <= end_m.min() + radius_m / 10
     steps = [seeds[[np.argmax(np.where(arrives, start_m, -1))]]]
     for _ in range(MAX_STEPS):
@@ -84,7 +86,9 @@ def longest_walk(
     return np.column_stack(grids.to_degrees(np.concatenate(steps)))
 
 
-def _grid_of(lat: ArrayLike, lon: ArrayLike, reach: int, weights: ArrayLike | None) -> tuple[np.ndarray, Grid, np.ndarray]:
+def _grid_of(
+    lat: ArrayLike, lon: ArrayLike, reach: int, weights: ArrayLike | None
+) -> tuple[np.ndarray, Grid, np.ndarray]:
     """Which points have a position, their grid, and the input row of each of its points."""
     lat, lon = np.asarray(lat, float), np.asarray(lon, float)
     if lat.ndim != 1 or lat.shape != lon.shape:
@@ -138,7 +142,9 @@ def _strongest_apart(discs: np.ndarray, reach: int) -> np.ndarray:
 
 
 @njit(nogil=True, cache=True)
-def _shift(votes: np.ndarray, keys: np.ndarray, starts: np.ndarray, reach: int, discs: np.ndarray, max_steps: int) -> None:
+def _shift(
+    votes: np.ndarray, keys: np.ndarray, starts: np.ndarray, reach: int, discs: np.ndarray, max_steps: int
+) -> None:
     spans, last_key = np.zeros((9, 3), np.int64), -1
     for disc in range(len(discs)):
         x, y, z = np.int64(discs[disc, 0]), np.int64(discs[disc, 1]), np.int64(discs[disc, 2])

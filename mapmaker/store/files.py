@@ -20,17 +20,33 @@ def replacing(target: Path, *, durable: bool = True) -> Iterator[Path]:
     """
     scratch = target.with_name(f".partial-{uuid.uuid4().hex}{target.suffix}")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        yield scratch
-        if durable:
-            with scratch.open("rb+") as written:
-                os.fsync(written.fileno())
-        scratch.replace(target)
-    except OSError as error:
-        raise StoreError(f"Could not write {target}: {error.strerror or error}.") from error
+        with _writing(target):
+            yield scratch
+            if durable:
+                with scratch.open("rb+") as written:
+                    os.fsync(written.fileno())
+            scratch.replace(target)
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+@contextmanager
+def locked(lock_file: Path) -> Iterator[None]:
+    """Keep other processes out of a block that writes. The system frees the lock if this one dies."""
+    from filelock import FileLock  # it imports asyncio, which readers need not wait for
+
+    with _writing(lock_file.parent), FileLock(lock_file):
+        yield
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[None]:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise StoreError(f"Could not write {target}: {error.strerror or error}.") from error
 
 
 def trim_cache(limit_bytes: int = CACHE_LIMIT_BYTES) -> None:
