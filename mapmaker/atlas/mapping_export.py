@@ -1,0 +1,180 @@
+"""The content of each kind of export."""
+
+import math
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from mapmaker import __version__, geo, tabular
+from mapmaker.atlas.mapping_scene import Scene, with_pictures
+from mapmaker.errors import OptionError
+from mapmaker.geo import Box
+from mapmaker.maps import text
+from mapmaker.maps.layout import Spot, lay_out
+from mapmaker.maps.regions import REGIONS
+from mapmaker.maps.sheet import Points, Sheet
+from mapmaker.maps.theme import DARK, LIGHT
+from mapmaker.places.place import Place
+
+if TYPE_CHECKING:
+    import folium
+    import pandas as pd
+
+    from mapmaker.atlas import Atlas
+
+HTML_WINDOW = 1100, 600  # most windows are larger, and so open on every label of the home view
+MAPPED_PLACES, MAX_MAPPED_PLACES = 1000, 20_000
+OPENED_PLACES, LANDMARKS_A_PLACE, PICTURED_PLACES = 40, 40, 6
+MIN_DPI, MAX_DPI = 50, 600
+_PLACE_COLUMNS = "id rank name lat lon radius_m votes photographers photos tags parent parent_name share city"
+
+
+@dataclass
+class Export:
+    source: "Atlas"
+    radius: str | float | None = None
+    _: KW_ONLY
+    inside: Place | str | None = None
+    region: Box | str | None = None
+    top: int | None = None
+    labels: str = "names"
+    title: str | None = None
+    dark: bool = False
+    pictures: bool = True
+    flows: bool = False
+    dpi: float = 300
+
+    def __post_init__(self) -> None:
+        if not MIN_DPI <= self.dpi <= MAX_DPI:
+            raise OptionError(f"The resolution must be between {MIN_DPI} and {MAX_DPI} dpi, not {self.dpi:g}.")
+        if self.top is not None and self.top < 1:
+            raise OptionError(f"The number of places must be at least 1, not {self.top}.")
+        self.atlas, self.left_out = self.source.shareable()
+        # Found again among the photos that are shared: the private ones may have decided where it lay.
+        which = self.inside.id if isinstance(self.inside, Place) else self.inside
+        self.place = self.atlas.place(which) if which else None
+        self.region_name, self.box = _region(self.region)
+
+    def content(self, kind: str) -> bytes:
+        if kind == "geojson":
+            return tabular.to_geojson(self._table(), self._parameters()).encode()
+        if kind == "csv":  # the parameters are columns, since a comment line would stop a GIS; the mark is for Excel
+            table = self._table()
+            return tabular.to_csv(table.assign(**self._parameters())).encode("utf-8-sig")
+        if self.flows:
+            raise OptionError("Flows are exported as a table; end the file's name in .geojson or .csv.")
+        return self.interactive().get_root().render().encode() if kind == "html" else self._poster(kind)
+
+    def interactive(self) -> "folium.Map":
+        from mapmaker.maps.html import folium_map
+
+        scene = self._scene(*HTML_WINDOW)
+        places = scene.places(min(self.top or MAPPED_PLACES, MAX_MAPPED_PLACES))
+        opened = [place for place in scene.at_home(places) if math.isfinite(scene.landmark_zoom(place))]
+        landmarks = {place: scene.landmarks(place, LANDMARKS_A_PLACE) for place in opened[:OPENED_PLACES]}
+        pictured = scene.to_picture(places, dict(list(landmarks.items())[:PICTURED_PLACES]))
+        points = self.atlas.density_points(geo.WORLD if not self.place else self._surroundings(self.place))
+        return folium_map(self._sheet(scene, scene.spots(places, landmarks), pictured, points, last_zoom=19))
+
+    @property
+    def left_out_sentence(self) -> str:
+        places, photos = self.left_out
+        what = f"{photos:,} photo{'s' * (photos != 1)} of {places:,} private or hidden place{'s' * (places != 1)}"
+        return f"Left out: {what}." if photos else ""
+
+    def _poster(self, kind: str) -> bytes:
+        from mapmaker.maps.poster import LANDSCAPE, PORTRAIT, poster
+
+        wide, tall = (self._scene(*page.map_size) for page in (LANDSCAPE, PORTRAIT))
+        scene = tall if tall.home.zoom > wide.home.zoom + 0.2 else wide
+        places = scene.at_home(scene.places(min(self.top or MAPPED_PLACES, MAX_MAPPED_PLACES)))
+        spots, points = scene.spots(places, {}), self.atlas.density_points(scene.home.box)
+        sheet = self._sheet(scene, spots, scene.to_picture(places, {}), points, last_zoom=scene.home.zoom)
+        return poster(sheet, kind, self.dpi)
+
+    def _scene(self, width: int, height: int) -> Scene:
+        return Scene(self.atlas, width, height, self._radius_m, self.place, self.box, self.labels)
+
+    @cached_property
+    def _radius_m(self) -> float:
+        """Unless given: landmarks for a city, else the largest scale that is small against the frame."""
+        if self.radius is not None:
+            return geo.parse_radius(self.radius)
+        if self.flows or self.place or (not self.box and self.atlas.only_city()):
+            return geo.LANDMARK_M
+        home = Scene(self.atlas, *HTML_WINDOW, box=self.box).home
+        across_m = home.box.width * geo.METRES_PER_DEGREE * math.cos(math.radians(home.lat))
+        return next((scale for scale in geo.SCALES_M[:2] if across_m > 12 * scale), geo.LANDMARK_M)
+
+    def _surroundings(self, place: Place) -> Box:
+        return Box.around(place.lat, place.lon, max(1.5 * place.radius_m, 5000))
+
+    def _sheet(
+        self, scene: Scene, spots: list[Spot], pictured: list[Place], points: tuple, *, last_zoom: float
+    ) -> Sheet:
+        summary = self.atlas.summary
+        spots = with_pictures(self.atlas, spots, pictured if self.pictures else [], wait=True)
+        local = self.place or (None if self.box else self.atlas.only_city())
+        title = self.title or (local.name if local else self.region_name) or _title_of(scene)
+        shown = self.place or summary
+        by = f" by {shown.photographers:,} photographers" if shown.photographers > 1 else ""
+        subtitle = f"The most photographed places at a radius of {geo.format_length(scene.radius_m)}"
+        subtitle += f", found in {shown.photos if self.place else summary.located:,} photos{by}"
+        notes = ["Simulated photos, not a real collection."] * summary.simulated
+        notes += [f"Only {summary.selection}."] * bool(summary.selection) + [self.left_out_sentence]
+        return Sheet(
+            title=text.printable(title),
+            subtitle=subtitle,
+            notes=[text.printable(note) for note in notes if note],
+            credits=scene.credits,
+            unit=f"{summary.voter}s",
+            theme=DARK if self.dark else LIGHT,
+            home=scene.home,
+            labels=lay_out(spots, scene.home, last_zoom=last_zoom),
+            points=Points(*points),
+        )
+
+    def _table(self) -> "pd.DataFrame":
+        if self.flows:
+            from mapmaker.atlas import routes
+
+            table = routes.flows(self.atlas, radius=self._radius_m, inside=self.place)
+            lat, lon = table["lat0"], table["lon0"]
+        else:
+            top = None if self.box else self.top
+            table = self.atlas.places(self._radius_m, top=top, inside=self.place, labels=self.labels)
+            table, lat, lon = table[_PLACE_COLUMNS.split()], table["lat"], table["lon"]
+        return (table[self.box.contains(lat.to_numpy(), lon.to_numpy())] if self.box else table).iloc[: self.top]
+
+    def _parameters(self) -> dict[str, Any]:
+        summary = self.atlas.summary
+        return {
+            "collection": summary.title,
+            "collection_photos": summary.located,
+            "simulated": summary.simulated,
+            "selection": summary.selection,
+            "inside": self.place.name if self.place else "",
+            "region": " ".join(f"{side}={edge:g}" for side, edge in self.box._asdict().items()) if self.box else "",
+            "radius_m": self._radius_m,
+            "voter": summary.voter,
+            "labels": self.labels,
+            "left_out_places": self.left_out.places,
+            "left_out_photos": self.left_out.photos,
+            "made_with": f"Mapmaker {__version__}",
+        }
+
+
+def _region(region: Box | str | None) -> tuple[str, Box | None]:
+    for name, box in REGIONS.items():
+        if region == box or str(region).strip().casefold() == name.casefold():
+            return name, box
+    if region is None or isinstance(region, Box):
+        return "", region
+    from mapmaker.sources.areas import parse_area
+
+    area = parse_area(region)
+    return area.name if any(map(str.isalpha, region[:2])) else "", area.box
+
+
+def _title_of(scene: Scene) -> str:
+    return "The photographed world" if scene.home.box.width > 300 else scene.atlas.summary.title

@@ -1,0 +1,147 @@
+"""What a map of an atlas shows: its frame, and which places ask for a label from which zoom."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mapmaker.errors import DataError
+from mapmaker.geo import CITY_M, LANDMARK_M, METRES_PER_DEGREE, Box, great_circle_m, wrap_lon
+from mapmaker.maps.layout import Picture, Spot
+from mapmaker.maps.text import printable
+from mapmaker.maps.view import View, zoom_showing
+from mapmaker.places.place import Place, places_of
+
+if TYPE_CHECKING:
+    from mapmaker.atlas import Atlas
+    from mapmaker.atlas.pictures import Pick
+
+PICTURED = 24  # of a list's places, the first get a thumbnail
+PIXELS_A_LABEL = 13_000  # the home view holds about one label for this area; each closer zoom allows more
+MORE_A_ZOOM = 2.6
+WIDEST_WITHOUT_LANDMARKS_M = 3 * LANDMARK_M
+_FRAMED_CITIES, _FRAMED_LANDMARKS = 100, 30
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The places of one radius in a window of `width` by `height` pixels, with their landmarks for closer zooms."""
+
+    atlas: "Atlas"
+    width: float
+    height: float
+    radius_m: float = CITY_M
+    inside: Place | None = None
+    box: Box | None = None
+    labels: str = "names"
+
+    @cached_property
+    def home(self) -> View:
+        if not self.atlas.summary.located:
+            raise DataError("No photo has a position, so there is no map to draw.")
+        if self.box:
+            return View.fitting(self.box, self.width, self.height)
+        margin = min(self.width, self.height) * 0.13
+        return View.fitting(_frame(self.atlas, self.inside), self.width, self.height, margin)
+
+    def places(self, top: int) -> list[Place]:
+        return places_of(self.atlas.places(self.radius_m, top=top, inside=self.inside, labels=self.labels))
+
+    def at_home(self, places: Sequence[Place]) -> list[Place]:
+        return list(compress(places, self.home.holds([place.lat for place in places], [place.lon for place in places])))
+
+    def landmark_zoom(self, place: Place) -> float:
+        """The zoom from which a place's landmarks show: when its disc fills a good part of the window."""
+        if self.radius_m <= WIDEST_WITHOUT_LANDMARKS_M:
+            return math.inf
+        return max(zoom_showing(place.radius_m, 200, place.lat), self.home.zoom + 1)
+
+    def landmarks(self, place: Place, top: int) -> list[Place]:
+        return places_of(self.atlas.places(LANDMARK_M, top=top, inside=place, labels=self.labels))
+
+    def spots(self, places: Sequence[Place], landmarks: dict[Place, list[Place]]) -> list[Spot]:
+        """The places, then the landmarks of some of them, which take over as their place outgrows the window."""
+        at_home = self.home.holds([place.lat for place in places], [place.lon for place in places])
+        order = np.where(at_home, np.cumsum(at_home), np.arange(len(places)) + 1)
+        allowed = max(self.width * self.height / PIXELS_A_LABEL, 10)
+        spots = []
+        for place, nth in zip(places, order.tolist(), strict=True):
+            earliest = self.home.zoom + math.log(nth / allowed, MORE_A_ZOOM) if nth > allowed else -math.inf
+            until = self.landmark_zoom(place) + 1.5 if landmarks.get(place) else math.inf
+            spots.append(replace(self.spot(place, nth), earliest=earliest, until=until))
+        finer: dict[str, Spot] = {}
+        for parent, children in landmarks.items():
+            for nth, child in enumerate(children, 1):
+                earliest = self.landmark_zoom(parent) + math.log(max(nth / 6, 1), 1.7)
+                spot = self.spot(child, nth + 2)
+                finer.setdefault(child.id, replace(spot, kind="landmark", earliest=min(earliest, 16)))
+        return spots + list(finer.values())
+
+    def spot(self, place: Place, nth: int) -> Spot:
+        voter = {"day": "day", "photo": "photo"}.get(self.atlas.summary.voter, "photographer")
+        counts = {voter: place.votes, "photo": place.photos}
+        note = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        prominence = max(1 - math.log(nth + 0.5, 70), 0) / (1 - math.log(1.5, 70))
+        where = place.id, place.name, place.lat, place.lon
+        return Spot(*where, rank=place.rank, votes=place.votes, note=note, tags=place.tags, prominence=prominence)
+
+    def to_picture(self, places: Sequence[Place], landmarks: dict[Place, list[Place]]) -> list[Place]:
+        """The places that get a thumbnail."""
+        if "image" not in self.atlas.summary.columns:
+            return []
+        first = self.at_home(places)[:PICTURED]
+        return first + [child for children in landmarks.values() for child in children[: PICTURED // 2]]
+
+    @property
+    def credits(self) -> list[str]:
+        simulated = ["Simulated photos"] if self.atlas.summary.simulated else []
+        return [*simulated, "Outlines: Natural Earth", "Town names: GeoNames (CC BY 4.0)"]
+
+
+def with_pictures(atlas: "Atlas", spots: Sequence[Spot], places: Sequence[Place], *, wait: bool) -> list[Spot]:
+    """The spots, those of `places` with their best photos."""
+    if not places:
+        return list(spots)
+    from mapmaker.atlas import pictures
+
+    found = pictures.thumbnails(atlas, places, wait=wait)
+    rosters = {key: tuple(map(_picture, picks)) for key, picks in found.items()}
+    return [replace(spot, pictures=rosters[spot.id]) if spot.id in rosters else spot for spot in spots]
+
+
+def _picture(pick: "Pick") -> Picture:
+    """Credited where its licence is known. Without one, a name or a link would only identify the photographer."""
+    if not pick.licence:
+        return Picture(pick.jpeg)
+    return Picture(pick.jpeg, printable(", ".join(filter(None, (pick.author, pick.licence)))), pick.page or "")
+
+
+def _frame(atlas: "Atlas", inside: Place | None) -> Box:
+    """A box round the places that matter. It ignores the radius on show, so that a slider leaves the camera alone."""
+    inside = inside or atlas.only_city()
+    if inside and inside.radius_m <= WIDEST_WITHOUT_LANDMARKS_M:
+        return Box.around(inside.lat, inside.lon, 2 * inside.radius_m)
+    if inside:
+        places, share, least_m = atlas.places(LANDMARK_M, top=_FRAMED_LANDMARKS, inside=inside), 0.86, 4 * LANDMARK_M
+    else:
+        places, share, least_m = atlas.places(CITY_M, top=_FRAMED_CITIES), 0.97, CITY_M / 2
+    if len(places):
+        lat, lon, votes = (places[name].to_numpy(float) for name in ("lat", "lon", "votes"))
+    elif inside:
+        return Box.around(inside.lat, inside.lon, inside.radius_m / 4)
+    else:
+        return atlas.summary.box
+    distances = great_circle_m(lat[:, None], lon[:, None], lat, lon)
+    away = distances[np.argmin(distances @ votes)]
+    near = away <= 1.4 * np.quantile(away, share, weights=votes, method="inverted_cdf")
+    box = Box.of_points(lat[near], lon[near])
+    if box.width > 230:
+        return Box(-135, min(box.south, -45), 180, max(box.north, 62))
+    spare_lat = max(least_m / METRES_PER_DEGREE - (box.north - box.south) / 2, 0)
+    spare_lon = max(min(least_m / METRES_PER_DEGREE / math.cos(math.radians(box.north)), 20) - box.width / 2, 0)
+    west, east = wrap_lon([box.west - spare_lon, box.east + spare_lon])
+    return Box(float(west), box.south - spare_lat, float(east), box.north + spare_lat)

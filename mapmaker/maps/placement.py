@@ -1,0 +1,166 @@
+"""The kernel that finds room for labels.
+
+A label is three boxes (dot, name, picture) that keep their size and their offset from the place while the map is
+magnified. Two such boxes overlap during one interval of magnification, which has a closed form, so a label is
+checked once against every closer zoom. A grid of the labels placed so far keeps the cost linear in the places.
+"""
+
+import numpy as np
+from numba import njit
+
+DOT, NAME, PICTURE = 0, 1, 2
+CLEARANCE = 2.5
+# Best first: right, left, above, below, the diagonals, and the directions between.
+_ANGLES = np.radians([0, 180, 270, 90, 315, 225, 45, 135, 338, 202, 22, 158, 292, 248, 68, 112])
+_EAST, _SOUTH = np.cos(_ANGLES), np.sin(_ANGLES)
+LONGEST_GAP = 116.0
+_PICTURE_GAPS = np.array([9.0, 26.0, 50.0, 80.0, LONGEST_GAP])
+_NAME_GAPS = np.array([2.0, 18.0, 38.0])
+_LEADERS_FOR_NAMES = 24  # a name further down the order stands by its dot or waits
+_LOOK_AHEAD = 32
+_COVERING_COST = 150.0  # in pixels of leader line
+
+kernel = njit(nogil=True, cache=True)
+
+
+@kernel
+def overlap_ends(boxes, parts, others, other_parts, dx, dy, since, until):  # type: ignore[no-untyped-def]
+    """The magnification in [since, until) after which two labels stay apart, or 0 if they never meet in it.
+
+    The other label's place lies (dx, dy) from this one's at magnification 1.
+    """
+    last = 0.0
+    for a in range(parts):
+        for b in range(other_parts):
+            start, end = since, until
+            for axis in range(2):
+                step = dy if axis else dx
+                low = boxes[a, axis] - others[b, axis + 2] - CLEARANCE
+                high = boxes[a, axis + 2] - others[b, axis] + CLEARANCE
+                if step > 0:
+                    start, end = max(start, low / step), min(end, high / step)
+                elif step < 0:
+                    start, end = max(start, high / step), min(end, low / step)
+                elif low > 0 or high < 0:
+                    end = 0.0
+            if start < end:
+                last = max(last, end)
+    return last
+
+
+@kernel
+def _arrange(boxes, direction, gap, dot, width, height, side):  # type: ignore[no-untyped-def]
+    """Fill in a label `gap` from its dot. The picture is nearest, and the name on its far side."""
+    east, south = _EAST[direction], _SOUTH[direction]
+    half_x, half_y = (side / 2, side / 2) if side else (width / 2, height / 2)
+    x = east * (dot + gap) + half_x * min(max(east * 1.6, -1.0), 1.0)
+    y = south * (dot + gap) + half_y * min(max(south * 1.6, -1.0), 1.0)
+    boxes[PICTURE, 0], boxes[PICTURE, 1] = x - half_x, y - half_y
+    boxes[PICTURE, 2], boxes[PICTURE, 3] = x + half_x, y + half_y
+    if side and abs(east) > 0.8:
+        x += (half_x + 3 + width / 2) * (1 if east > 0 else -1)
+    elif side:
+        y += (half_y + 1 + height / 2) * (1 if south > 0 else -1)
+    boxes[NAME, 0], boxes[NAME, 1] = x - width / 2, y - height / 2
+    boxes[NAME, 2], boxes[NAME, 3] = x + width / 2, y + height / 2
+    boxes[DOT, 0], boxes[DOT, 1], boxes[DOT, 2], boxes[DOT, 3] = -dot, -dot, dot, dot
+
+
+@kernel
+def _leader_hits(own, others, dx, dy):  # type: ignore[no-untyped-def]
+    """Whether a label's leader line runs through the name or picture of one that lies (dx, dy) away."""
+    end_x = min(max(0.0, own[PICTURE, 0]), own[PICTURE, 2])
+    end_y = min(max(0.0, own[PICTURE, 1]), own[PICTURE, 3])
+    steps = int((abs(end_x) + abs(end_y)) / 6)
+    for step in range(1, steps):
+        x, y = end_x * step / steps - dx, end_y * step / steps - dy
+        for part in (NAME, PICTURE):
+            if others[part, 0] < x < others[part, 2] and others[part, 1] < y < others[part, 3]:
+                return True
+    return False
+
+
+@kernel
+def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown):  # type: ignore[no-untyped-def]
+    """Give room at magnification `scale` to as many of the `waiting` places as have it, in order.
+
+    Place i has two labels: 2i with its picture and 2i + 1 without, which stands in until the picture fits.
+    `shown[label]` is the magnification from which it shows, or infinity. `sizes[i]` is dot radius, name width, name
+    height and picture side. A place inside `frame` keeps its label inside. `cell` is twice the longest label's reach.
+    """
+    buckets = 4 * len(x) + 1
+    head, following = np.full(buckets, -1), np.full(len(x), -1)
+    near = np.full(9 * len(x), -1)
+    trial = np.full((3, 4), 0.0)
+    for i in range(len(x)):
+        if min(shown[2 * i], shown[2 * i + 1]) <= scale < until[i]:
+            bucket = (int(x[i] * scale // cell) * 73856093 + int(y[i] * scale // cell) * 19349663) % buckets
+            following[i], head[bucket] = head[bucket], i
+
+    for turn in range(len(waiting)):
+        i = waiting[turn]
+        column, row = int(x[i] * scale // cell), int(y[i] * scale // cell)
+        dot, width, height = sizes[i, 0], sizes[i, 1], sizes[i, 2]
+        _arrange(trial, 0, 0.0, dot, width, height, 0.0)
+        count, covered = 0, False
+        for around in range(9):
+            j = head[((column + around % 3 - 1) * 73856093 + (row + around // 3 - 1) * 19349663) % buckets]
+            while j >= 0 and not covered:
+                dx, dy = x[j] - x[i], y[j] - y[i]
+                if j != i and max(abs(dx), abs(dy)) * scale < cell:
+                    other = 2 * j if shown[2 * j] <= scale else 2 * j + 1
+                    near[count] = other
+                    count += 1
+                    covered = overlap_ends(trial, 1, boxes[other], 3, dx, dy, scale, min(until[i], until[j])) > 0
+                j = following[j]
+        if covered:
+            continue
+
+        named = shown[2 * i + 1] <= scale
+        framed = frame[0] <= x[i] <= frame[2] and frame[1] <= y[i] <= frame[3]
+        for label in range(2 * i + (sizes[i, 3] == 0), 2 * i + 2 - named):
+            side = 0.0 if label % 2 else sizes[i, 3]
+            gaps = _PICTURE_GAPS if side else _NAME_GAPS
+            best = np.inf
+            for candidate in range(len(gaps) * 16 if side or turn < _LEADERS_FOR_NAMES else 8):
+                gap, direction = gaps[candidate // 16], candidate % 16
+                cost = gap * (1 if side else 2) + direction * 0.7
+                if cost >= best:
+                    continue
+                _arrange(trial, direction, gap, dot, width, height, side)
+                for part in range(1, 3 if framed else 1):
+                    if (
+                        x[i] + trial[part, 0] < frame[0]
+                        or y[i] + trial[part, 1] < frame[1]
+                        or x[i] + trial[part, 2] > frame[2]
+                        or y[i] + trial[part, 3] > frame[3]
+                    ):
+                        cost = np.inf
+                for k in range(count):
+                    if cost >= best:
+                        break
+                    j = near[k] // 2
+                    dx, dy = x[j] - x[i], y[j] - y[i]
+                    placed = boxes[near[k]]
+                    if (
+                        overlap_ends(trial, 3, placed, 3, dx, dy, scale, min(until[i], until[j])) > 0
+                        or _leader_hits(trial, placed, dx * scale, dy * scale)
+                        or _leader_hits(placed, trial, -dx * scale, -dy * scale)
+                    ):
+                        cost = np.inf
+                # Step aside for the next places in the order: a covered dot would keep them off the map.
+                for ahead in range(1, min(_LOOK_AHEAD, len(waiting) - turn)):
+                    if cost >= best:
+                        break
+                    j = waiting[turn + ahead]
+                    if overlap_ends(trial, 3, trial, 1, x[j] - x[i], y[j] - y[i], scale, np.inf) > 0:
+                        cost += _COVERING_COST / (1 + ahead / 8)
+                if cost < best:
+                    best, shown[label] = cost, scale
+                    for value in range(12):
+                        boxes[label, value // 4, value % 4] = trial[value // 4, value % 4]
+            if best < np.inf:
+                if not named:
+                    bucket = (column * 73856093 + row * 19349663) % buckets
+                    following[i], head[bucket] = head[bucket], i
+                break
