@@ -70,10 +70,9 @@ def _merged(group: list[Found], reason: str) -> Found:
     """The first, with the gaps in what it knows filled by the others. A copy that has a sidecar knows best."""
     kept, *others = group
     if others:
-        ranked = sorted(group[::-1], key=lambda found: "sidecar" in found.fields)
-        kept.fields = fields.layered(*(found.fields for found in ranked))
-        if "takeout" in ranked[-1].fields and "taken" not in ranked[-1].fields and "utc" in ranked[-1].fields:
-            kept.fields = takeout.with_sidecar(kept.fields, ranked[-1].fields)
+        best, *rest = sorted((found.fields for found in group), key=lambda said: "sidecar" not in said)
+        gaps = fields.layered(*reversed(rest))
+        kept.fields = takeout.with_sidecar(gaps, best) if "takeout" in best else gaps | best
     for other in others:
         other.report.skipped[reason] += 1
     return kept

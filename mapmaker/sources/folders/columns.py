@@ -8,6 +8,7 @@ import pyarrow as pa
 from mapmaker.photos import Photos
 from mapmaker.report import Report
 from mapmaker.sources.folders.assembly import Found
+from mapmaker.sources.tables.times import local_times
 
 if TYPE_CHECKING:
     from mapmaker.sources.areas import Area
@@ -59,8 +60,6 @@ def _times(clocks: list[str | None], utc: list[int | None], lat: np.ndarray, lon
     taken = np.array(clocks, "datetime64[s]")
     moments = np.array(utc, "datetime64[s]")
     if (rows := np.isnat(taken) & ~np.isnat(moments)).any():
-        from mapmaker.sources.tables.times import local_times
-
         taken[rows] = local_times(moments[rows], lat[rows], lon[rows])
     return pa.array(taken, mask=np.isnat(taken))
 

@@ -1,4 +1,4 @@
-"""What one file says about a photo, and the parsing of values that EXIF, XMP and IPTC share."""
+"""What one file says about a photo, and the parsing of values that the formats share."""
 
 import math
 import re
@@ -43,6 +43,22 @@ def tidy(text: object) -> str:
     if not isinstance(text, str | int | float):
         return ""
     return " ".join(re.sub("[\0-\x1f\ud800-\udfff]", " ", str(text)[:MAX_TEXT]).split())
+
+
+def number(value: object) -> float:
+    try:
+        return float(str(value))
+    except ValueError:
+        return math.nan
+
+
+def whole(value: object) -> int | None:
+    return int(text) if re.fullmatch(r"[0-9]{1,12}", text := str(value)) else None
+
+
+def link(value: object) -> str:
+    """Only a URL: a path here would let an upload or a service point at the server's files."""
+    return value if isinstance(value, str) and re.fullmatch(r"https?://[!-~]{1,2000}", value) else ""
 
 
 def keywords(flat: Iterable[str], hierarchical: Iterable[str] = ()) -> list[str]:

@@ -1,6 +1,5 @@
 """XMP, inside a file or beside it."""
 
-import math
 import re
 from contextlib import suppress
 from xml.etree import ElementTree
@@ -40,7 +39,7 @@ def read_xmp(packet: bytes) -> Fields:
         author=unless_filler(first(f"{DC}creator")),
         licence=first(f"{CREATIVE_COMMONS}license"),
         tags=fields.keywords(properties.get(f"{DC}subject", ()), hierarchies),
-        rating=fields.stars(_number(first(f"{XMP}Rating"))),
+        rating=fields.stars(fields.number(first(f"{XMP}Rating"))),
     )
     found |= fields.clock(first(f"{XMP}CreateDate", f"{EXIF}DateTimeDigitized"), "created")
     found |= fields.clock(first(f"{EXIF}DateTimeOriginal", f"{PHOTOSHOP}DateCreated"))
@@ -69,10 +68,3 @@ def _properties(packet: bytes) -> dict[str, list[str]]:
             if values := [text for text in texts if text.strip()]:
                 properties[element.tag] = values
     return properties
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
