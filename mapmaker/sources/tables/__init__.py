@@ -1,0 +1,1 @@
+"""Tables of photos: a format's module opens a `RawTable`, `plan` works out what it means, `cleaning` applies that."""
