@@ -18,15 +18,19 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def stamp(ref: str) -> str | None:
-    """A key that changes when the image behind `ref` may have, found without reading it. None if there is no file."""
+def stamp(ref: str, *, portable: bool = False) -> str | None:
+    """A key that changes when the image behind `ref` may have, found without reading it. None if there is no file.
+
+    A `portable` one survives copying the file to another drive, but misses an edit that keeps its size and time.
+    """
     if is_url(ref) or is_drawn(ref):
         return digest(f"{ref} {__version__ if is_drawn(ref) else ''}".encode(errors="replace"))
     try:
         status = Path(split_ref(ref)[0]).stat()
     except (OSError, ValueError):
         return None
-    return digest(f"{ref!r} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode())
+    times = int(status.st_mtime) if portable else (status.st_mtime_ns, status.st_ctime_ns)
+    return digest(f"{ref!r} {status.st_size} {times}".encode())
 
 
 def read(kind: str, key: str) -> bytes | None:

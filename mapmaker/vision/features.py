@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from mapmaker import progress, workers
+from mapmaker import progress, settings, workers
 from mapmaker.errors import MapmakerError, NetworkError
 from mapmaker.vision import cache as disk
 from mapmaker.vision import embedding, images, keypoints, quality
@@ -20,6 +20,7 @@ from mapmaker.vision.keypoints import Keypoints
 
 Source = str | bytes | None
 DOWNLOADS_AT_ONCE = 8
+MISSING, DEAD, OFFLINE = "with a missing file", "with a dead or refused link", "with a link, while offline"
 
 # A name is also the feature's folder in the cache: raise its number whenever the computation changes.
 THUMBNAIL, QUALITY, EMBEDDING, SIFT = "thumbnail-1", "quality-1", "dinov2-1", "sift-1"
@@ -65,7 +66,9 @@ def stack(values: Sequence[bytes | None], width: int) -> np.ndarray:
     return np.frombuffer(bytearray().join(value or bytes(4 * width) for value in values), np.float32).reshape(-1, width)
 
 
-def extract(sources: Sequence[Source], kinds: Sequence[str], *, cache: bool = True) -> list[Extracted]:
+def extract(
+    sources: Sequence[Source], kinds: Sequence[str], *, cache: bool = True, at_once: int | None = None
+) -> list[Extracted]:
     """Several features of each image from one decoding. `cache=False` neither reads nor writes the disk cache."""
     found = {source: _recall(source, kinds) if cache else None for source in dict.fromkeys(sources) if source}
     if wanted := [source for source, known in found.items() if known is None]:
@@ -73,7 +76,7 @@ def extract(sources: Sequence[Source], kinds: Sequence[str], *, cache: bool = Tr
             raise NetworkError(f"The image model {embedding.MODEL} is not on this machine and could not be downloaded.")
         remote = any(isinstance(source, str) and images.is_url(source) for source in wanted)
         work = partial(_extract, kinds=tuple(kinds), cache=cache)
-        results = workers.run_tasks(work, wanted, "Looking at photos", at_once=DOWNLOADS_AT_ONCE if remote else None)
+        results = workers.run_tasks(work, wanted, "Looking at photos", at_once=DOWNLOADS_AT_ONCE if remote else at_once)
         for source, result in zip(wanted, results, strict=True):
             found[source] = result
             if cache and workers.remote.get() and isinstance(source, str):  # the workers' caches may be their own
@@ -83,8 +86,17 @@ def extract(sources: Sequence[Source], kinds: Sequence[str], *, cache: bool = Tr
 
 def report(faults: Counter[str]) -> None:
     """Tell the user how many photos were passed over, and why."""
-    if reasons := [f"{count:,} {fault}" for fault, count in faults.items() if fault]:
-        progress.notice(f"Photos passed over: {'; '.join(reasons)}.")
+    if reasons := describe(faults):
+        progress.notice(f"Photos passed over: {reasons}.")
+
+
+def describe(faults: Counter[str]) -> str:
+    return "; ".join(f"{count:,} {fault}" for fault, count in faults.items() if fault)
+
+
+def may_pass(faults: Counter[str], found: int) -> bool:
+    """Whether another try could find more images: a drive may come back, or the network."""
+    return bool(faults[MISSING] or faults[OFFLINE]) or faults[DEAD] > 2 * found
 
 
 def _one(kind: str, sources: Sequence[Source], cache: bool) -> list[bytes | None]:
@@ -118,7 +130,7 @@ def _extract(source: str | bytes, kinds: Sequence[str], cache: bool) -> Extracte
     try:
         content = images.read_bytes(source) if isinstance(source, str) and not images.is_drawn(source) else source
     except (MapmakerError, OSError):
-        return Extracted({}, fault="not downloaded" if images.is_url(str(source)) else "with a missing file")
+        return Extracted({}, fault=(OFFLINE if settings.offline() else DEAD) if images.is_url(str(source)) else MISSING)
     digest = disk.digest(content) if isinstance(content, bytes) else str(stamp)
     values, fresh = _cached(digest, kinds) if cache else {}, {}
     if len(values) < len(kinds):
