@@ -6,7 +6,7 @@ import numpy as np
 
 from mapmaker.sources.sample.art.sketch import Role, rgb
 
-LAMPLIGHT = "#ffdf8a"
+LAMPLIGHT = "#ffe88f"
 HAZE_SHARE = 0.42
 
 
@@ -40,19 +40,19 @@ LIGHTS = {
         sun="#fff8d9",
         sun_height=(52, 70),
         haze="#bfdde0",
-        water="#2585ab",
+        water="#1479b0",
         wall=("#000008", "#ffffff"),
         land=("#000008", "#ffffff"),
         lamps=False,
     ),
     "golden": Light(
-        sky=("#ffe9a3", "#fdc477", "#f29a6e", "#c9788a"),
+        sky=("#ffe08f", "#f9a866", "#d9847f", "#8d7fa8", "#54749f"),
         cloud="#ffe2b0",
         sun="#fff7d1",
         sun_height=(20, 40),
         haze="#f3ae82",
-        water="#4d6f94",
-        wall=("#200416", "#ffdfb4"),
+        water="#54489a",
+        wall=("#200416", "#ffe6c2"),
         land=("#1c0818", "#f5cd9c"),
         lamps=False,
     ),
@@ -63,7 +63,7 @@ LIGHTS = {
         sun_height=(8, 20),
         haze="#a5679b",
         water="#3a3a7a",
-        wall=("#140a2c", "#ffd2bc"),
+        wall=("#140a2c", "#f5cdbd"),
         land=("#100a2c", "#a888b8"),
         lamps=True,
     ),
@@ -74,7 +74,7 @@ LIGHTS = {
         sun_height=(48, 68),
         haze="#26386e",
         water="#101c48",
-        wall=("#181026", "#ffe2a6"),
+        wall=("#181026", "#e6c096"),
         land=("#060a20", "#5868a4"),
         lamps=True,
     ),

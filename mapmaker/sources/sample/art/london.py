@@ -6,7 +6,7 @@ from mapmaker.sources.sample.art import scenery
 from mapmaker.sources.sample.art.masonry import COPPER, GOLD, INK, MARBLE, RED, SLATE, STONE, Mason
 from mapmaker.sources.sample.art.sketch import Role, around, darker, lighter, path, spread
 
-HONEY = "#e2b76e"
+HONEY = "#e8c684"
 
 
 def big_ben(s: Mason) -> None:
@@ -82,7 +82,8 @@ def london_eye(s: Mason) -> None:
     s.spire(COPPER, 52, 1.6, 19, 27)
     rim = np.arange(65) % 64
     for tip in around(0, 39, 29, 32):
-        s.line("#e4ebf5", [(0, 39), tip], 0.18)
+        s.line(SLATE, [(0, 39), tip], 0.2)
+    s.ring(SLATE, 0, 39, 29.8, 2.4)
     s.lattice(MARBLE, around(0, 39, 31, 64)[rim], around(0, 39, 28.6, 64)[rim], 0.22)
     for pod, (x, y) in enumerate(around(0, 39, 33, 32)):
         s.disc(RED if pod == 5 else MARBLE, x, y, 2.1, 1.3)
@@ -146,15 +147,16 @@ def st_pauls(s: Mason) -> None:
     s.onion(GOLD, 0, 2, 66, 71)
     s.line(GOLD, "0,70 0,75 0,73.4 -1.3,73.4 1.3,73.4", 0.5)
     s.block(portland, 0, 33, 0, 26)
-    for x in s.each((-25, 25)):
+    for _ in s.each((-25, 25)):
         s.block(portland, 0, 6.5, 26, 35)
-        (s.clock if x > 0 else lambda *place: s.rose(portland, *place))(-0.4, 30.4, 2.6)
         s.colonnade(portland, 0, 5.4, 35, 42, 5)
         s.cornice(portland, 0, 5.8, 35, 42)
         s.colonnade(portland, 0, 3.2, 42.7, 46, 3)
         s.onion(lead, 0, 3.2, 46, 53)
         s.disc(GOLD, 0, 53, 0.7)
         s.windows(-0.4, (4, 16), 1.8, 7, arched=True)
+    s.rose(portland, -25.4, 30.4, 2.6)
+    s.clock(24.6, 30.4, 2.6)
     s.colonnade(portland, 0, 17, 2, 13, 10)
     s.colonnade(portland, 0, 13, 14, 25, 8)
     s.cornice(portland, 0, 33, 1.2, 13.4, 25.4)
@@ -179,7 +181,7 @@ def buckingham_palace(s: Mason) -> None:
     s.box(RED, 0, 7, 11, 13.6)
     s.box(GOLD, 0, 7, 10.6, 11.2)
     with s.at(0, 38, 2):
-        s.flag(0, 0, 9, RED, GOLD, "#2f56a8")
+        s.flag(0, 0, 9, "ry br")
     with s.acting(Role.LAND):
         s.box(INK, spread(0, 120, 120), 0.16, -4, 3)
         s.box(INK, 0, 120, 1.6, 2)

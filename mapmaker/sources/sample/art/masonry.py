@@ -6,6 +6,8 @@ from mapmaker.sources.sample.art.sketch import Points, Role, Several, Sketch, ar
 
 STONE, MARBLE, SLATE, COPPER, GOLD = "#ecd5a8", "#f8f0e0", "#56648a", "#63b3a0", "#f2b93b"
 GLASS, INK, RED = "#3c4670", "#2c2744", "#d8402f"
+STARS_AND_STRIPES = "br bw br w r"
+_BUNTING = {"r": RED, "w": MARBLE, "b": "#2f56a8", "y": GOLD}
 
 
 class Mason(Sketch):
@@ -125,7 +127,11 @@ class Mason(Sketch):
             self.line(colour, [(x, deck), (x, np.interp(x, *curve.T))], 0.2)
         self.line(colour, curve, width)
 
-    def flag(self, x: float, bottom: float, top: float, *stripes: str) -> None:
+    def flag(self, x: float, bottom: float, top: float, pattern: str) -> None:
+        """`pattern` has a word for each row, and a letter for each patch of red, white, blue or yellow."""
         self.line(INK, [(x, bottom), (x, top)], 0.25)
-        for stripe, middle in zip(stripes, spread(x + 2.1, 2, len(stripes)), strict=True):
-            self.box(stripe, middle, 2 / len(stripes), top - 2.5, top)
+        rows = pattern.split()
+        edges = np.linspace(top, top - 2.8, len(rows) + 1)
+        for row, upper, lower in zip(rows, edges, edges[1:], strict=False):
+            for letter, middle in zip(row, spread(x + 2.3, 2.2, len(row)), strict=True):
+                self.box(_BUNTING[letter], middle, 2.2 / len(row), lower, upper)

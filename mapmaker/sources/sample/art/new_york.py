@@ -3,10 +3,11 @@
 import numpy as np
 
 from mapmaker.sources.sample.art import scenery
-from mapmaker.sources.sample.art.masonry import COPPER, GLASS, INK, MARBLE, RED, SLATE, STONE, Mason
+from mapmaker.sources.sample.art.masonry import COPPER, GLASS, INK, MARBLE, SLATE, STARS_AND_STRIPES, STONE, Mason
 from mapmaker.sources.sample.art.sketch import Role, around, darker, lighter, path, spread
 
 BRICK = "#b9705a"
+FACADES = (BRICK, "#8f9cbc", "#d2a882", "#6f7aa6")
 NEONS = ("#ff5a5f", "#ffd23f", "#3ec9d6", "#f78fd0", "#7bdc7a", "#fff4dc", "#6c7dff", "#ff9440")
 
 
@@ -24,7 +25,7 @@ def _offices(s: Mason, *buildings: tuple[float, float, float, str]) -> None:
 def empire_state(s: Mason) -> None:
     limestone = "#ead9bd"
     scenery.skyline(s, 40)
-    with s.at(0, -8):
+    with s.at(0, 0, 0.9):
         s.spire("#c9d3e0", 0, 0.6, 74, 86)
         s.lathe("#c9d3e0", 0, "3,66 1.5,69 1.3,75 1.7,75.4 0.3,78")
         with s.acting(Role.LAMP):
@@ -34,14 +35,11 @@ def empire_state(s: Mason) -> None:
             piers = spread(-0.8, half - 1.3, bays)
             s.box(darker(limestone, 0.4), piers, 0.5, 0, top - 1.5)
             s.windows(piers, np.arange(max(top - 32 if bays == 5 else top - 9, 0), top - 3, 2.4), 0.5, 1.5)
-    with s.at(0, -30):
-        with s.acting(Role.LAND):
-            s.box("#5a5c88", 0, 130, -15, 30.2)
-        for x in (*range(-88, -15, 17), *range(22, 100, 17)):
-            _offices(s, (x, 8, s.rng.uniform(36, 54), str(s.rng.choice((BRICK, "#8f9cbc", "#d2a882")))))
-        with s.at(0, -6):
-            for x in range(-90, 100, 20):
-                _offices(s, (x, 10, s.rng.uniform(22, 33), darker(str(s.rng.choice((BRICK, "#8f9cbc"))), 0.25)))
+    with s.at(0, 0, 0.62):
+        for nearest, lowest, highest in ((26, 26, 46), (0, 10, 22)):
+            for x in np.arange(nearest, 200, 17) * np.array([[-1], [1]]):
+                _offices(s, *((at, 8, s.rng.uniform(lowest, highest), FACADES[s.rng.integers(4)]) for at in x))
+    scenery.water(s)
 
 
 def times_square(s: Mason) -> None:
@@ -124,7 +122,7 @@ def brooklyn_bridge(s: Mason) -> None:
     s.lattice("#5c4a5e", *(np.c_[np.linspace(-130, 130, 66), np.full(66, y)] for y in (12.6, 15.6)))
     with s.acting(Role.LAMP):
         s.disc(MARBLE, spread(0, 120, 30), 16.6, 0.45)
-    s.flag(0, 60.7, 69, "#2f56a8", RED, MARBLE, RED)
+    s.flag(0, 60.7, 69, STARS_AND_STRIPES)
     scenery.water(s)
     scenery.boat(s, -42, -12)
 
@@ -162,8 +160,7 @@ def guggenheim(s: Mason) -> None:
     across = np.linspace(-1, 1, 25)
     sag = np.sqrt(1 - across**2)
     for half, y in ((19, 15), (21.5, 23.4), (24, 31.8), (26.5, 40.2)):
-        with s.acting(Role.LAMP):
-            s.box(GLASS, 8, half - 1, y - 2.4, y + 3)
+        s.box(GLASS, 8, half - 1, y - 2.4, y + 3)
         for tone, part in ((MARBLE, slice(25)), ("#ffffff", slice(3, 8)), (darker(MARBLE, 0.2), slice(18, 25))):
             lower, upper = np.c_[8 + half * across, y + 2 * sag], np.c_[8 + (half + 1.6) * across, y + 6.6 + 2.6 * sag]
             s.fill(tone, np.r_[lower[part], upper[part][::-1]])

@@ -19,7 +19,7 @@ class Camera(NamedTuple):
 
     zoom: float = 1
     x: float = 0
-    horizon: float = 19
+    horizon: float = 18
     turn: float = 0  # how fast things shrink to the right
     tilt: float = 0  # and upward
 

@@ -8,7 +8,7 @@ from mapmaker.sources.sample.art.sketch import Role, darker, lighter, mix, path,
 
 
 def eiffel_tower(s: Mason) -> None:
-    iron = "#8f5238"
+    iron = "#74402f"
     scenery.skyline(s, 12, roofs=True)
     scenery.lawn(s)
     heights = np.array([0, 3.5, 7, 10.5, 14, 17.5, 21, 24, 27, 31, 35, 39, 42.5, 46, 49, 52, 55, 58, 60.5, 63, 65])
@@ -45,12 +45,12 @@ def louvre(s: Mason) -> None:
         s.windows(spread(-0.6, 8.5, 3), np.arange(2, top - 6, 10), 1.4, 6, arched=True)
         s.cornice(STONE, 0, 10.5, 10, 20.5, top)
         s.pediment(STONE, 0, 8, top + 0.7, top + 6)
-    s.flag(0, 47, 56, "#2f56a8", MARBLE, RED)
+    s.flag(0, 47, 56, "bwr")
     for x, size in ((0, 1), (-47, 0.28), (47, 0.28)):
         with s.at(x, 0, size):
             with s.acting(Role.LAMP):
-                s.fill("#8fd0e0", "-33,0 0,36 33,0")
-            s.fill("#5a93bd", "17,0 0,36 33,0")
+                s.fill("#9ccff8", "-33,0 0,36 33,0")
+            s.fill("#5a8fd0", "17,0 0,36 33,0")
             for t in np.linspace(0, 1, 11 if size == 1 else 4):
                 foot = -33 + 50 * t
                 s.line("#35507c", [(foot, 0), (17 * t, 36 - 36 * t)], 0.26 / size)

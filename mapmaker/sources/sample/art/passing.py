@@ -26,8 +26,8 @@ def weather(s: Sketch, light: Light, *, stars: bool) -> None:
 
 def passers_by(s: Sketch) -> None:
     with s.acting(Role.LAND):
-        for y in -np.sort(s.rng.uniform(2, 17, s.rng.integers(1, 7))):
-            with s.at(s.rng.uniform(-58, 58), y, 0.42 - y / 30, flip=s.rng.random() < 0.5):
+        for y in -np.sort(s.rng.uniform(14, 19, s.rng.integers(1, 5))):
+            with s.at(s.rng.uniform(-58, 58), y, -y / 17, flip=s.rng.random() < 0.5):
                 s.line(INK, "-0.8,0 -0.1,4 0.9,0", 0.6)
                 s.fill(COATS[s.rng.integers(len(COATS))], "-1.3,3 -0.95,6.6 -0.3,7.1 0.4,7.1 1,6.6 1.25,3")
                 s.disc(INK, -0.1, 8, 0.8)

@@ -8,7 +8,18 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from mapmaker.errors import SourceError
-from mapmaker.sources.sample.art import london, new_york, paris, san_francisco, scenery, strays
+from mapmaker.sources.sample.art import (
+    africa_oceania,
+    americas,
+    asia,
+    europe,
+    london,
+    new_york,
+    paris,
+    san_francisco,
+    scenery,
+    strays,
+)
 from mapmaker.sources.sample.art.light import LIGHTS
 from mapmaker.sources.sample.art.masonry import Mason
 from mapmaker.sources.sample.art.painter import Camera, Layer, Painter
@@ -23,7 +34,8 @@ def _named(*drawings: Drawing) -> dict[str, Drawing]:
     return {drawing.__name__.replace("_", "-"): drawing for drawing in drawings}
 
 
-LANDMARKS = _named(*paris.DRAWINGS, *london.DRAWINGS, *new_york.DRAWINGS, *san_francisco.DRAWINGS)
+_PLACES = (paris, london, new_york, san_francisco, europe, americas, asia, africa_oceania)
+LANDMARKS = _named(*(drawing for place in _PLACES for drawing in place.DRAWINGS))
 STRAYS = _named(*strays.DRAWINGS)
 
 

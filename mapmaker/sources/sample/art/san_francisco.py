@@ -3,7 +3,7 @@
 import numpy as np
 
 from mapmaker.sources.sample.art import scenery
-from mapmaker.sources.sample.art.masonry import COPPER, INK, MARBLE, RED, SLATE, STONE, Mason
+from mapmaker.sources.sample.art.masonry import COPPER, INK, MARBLE, RED, SLATE, STARS_AND_STRIPES, STONE, Mason
 from mapmaker.sources.sample.art.sketch import Role, darker, lighter, path, spread
 
 
@@ -73,7 +73,7 @@ def ferry_building(s: Mason) -> None:
         s.colonnade(wall, 0, half, bottom, top, count)
         s.cornice(wall, 0, half + 0.2, bottom, top)
     s.dome(COPPER, 0, 1.8, 68, 70.4)
-    s.flag(0, 70, 76, "#2f56a8", RED, MARBLE, RED)
+    s.flag(0, 70, 76, STARS_AND_STRIPES)
     s.block(lighter(wall), 0, 17, 0, 21)
     s.portal(wall, (-10.6, -0.4, 9.8), 4.2, 5, 18)
     s.cornice(wall, 0, 17, 4, 20.6)
