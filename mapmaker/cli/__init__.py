@@ -3,10 +3,17 @@
 import importlib
 import pkgutil
 
+import click
+
 from mapmaker.cli.app import app
 
 
-def main() -> None:
+def commands() -> click.Group:
+    """The group, once each module here has added its commands."""
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
-    app(prog_name="mapmaker")
+    return app
+
+
+def main() -> None:
+    commands()(prog_name="mapmaker")
