@@ -78,15 +78,14 @@ def _town(name: str, regions: list[str]) -> gazetteer.Town:
         # "Georgia" must not quietly become a village of that name, but "Singapore" and "New York" are cities.
         inhabitants = gazetteer.towns().population[region].sum()
         if not found or found[0].population * 20 < inhabitants:
-            lat, lon, _ = gazetteer.towns()
+            lat, lon, *_ = gazetteer.towns()
             box = ",".join(f"{edge:.1f}" for edge in Box.of_points(lat[region], lon[region]))
             raise OptionError(f"{name!r} is a region, and only towns are known by name: give a box, such as '{box}'.")
     if not found:
         raise OptionError(f"No town called {', '.join([name, *regions])!r} is in the gazetteer: give {FORMS}.")
 
     def weight(town: gazetteer.Town) -> float:
-        """A famous town has names in many languages."""
-        return town.population * len(town.aliases) * (1 if fold(town.name) == fold(name) else 0.25)
+        return town.weight * (1 if fold(town.name) == fold(name) else 0.25)
 
     found.sort(key=weight, reverse=True)
     best = found[0]

@@ -1,6 +1,7 @@
 """The bundled gazetteer: the world's towns, from GeoNames, with their other names and their regions."""
 
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,15 +18,15 @@ class Towns(NamedTuple):
     lat: np.ndarray
     lon: np.ndarray
     population: np.ndarray
+    weight: np.ndarray  # inhabitants, and more for a famous town: one with names in many languages
 
 
 class Region(NamedTuple):
-    """A state or province. The names in `aliases` and `continents` are folded."""
+    """A state or province. `aliases` are its names and its country's, folded."""
 
     province: str
     country: str
     aliases: frozenset[str]
-    continents: frozenset[str]
 
 
 class Town(NamedTuple):
@@ -33,6 +34,7 @@ class Town(NamedTuple):
     lat: float
     lon: float
     population: int
+    weight: float
     aliases: frozenset[str]
     region: Region
 
@@ -54,21 +56,29 @@ def _table(name: str) -> pa.RecordBatch:
 
 @cache
 def towns() -> Towns:
-    lat, lon, population = (np.from_dlpack(_table("towns")[name]) for name in ("millilat", "millilon", "population"))
-    return Towns(lat / 1000, lon / 1000, population.astype(float))
+    columns = ("millilat", "millilon", "population", "name_count")
+    lat, lon, population, names = (np.from_dlpack(_table("towns")[name]) for name in columns)
+    return Towns(lat / 1000, lon / 1000, population, np.maximum(population, 500) * (names + 3.0))
 
 
 @lru_cache(20_000)
 def town(index: int) -> Town:
-    table, (lat, lon, population) = _table("towns"), towns()
-    name, aliases, region = (table[column][index].as_py() for column in ("name", "aliases", "region"))
-    return Town(name, float(lat[index]), float(lon[index]), int(population[index]), _split(aliases), _region(region))
+    name, aliases, region = (_table("towns")[column][index].as_py() for column in ("name", "aliases", "region"))
+    lat, lon, population, weight = (column[index].item() for column in towns())
+    return Town(name, lat, lon, population, weight, _split(aliases), _region(region))
+
+
+@cache
+def region_names() -> frozenset[str]:
+    """The folded names of all states, provinces, countries and continents."""
+    columns = (_table("regions")[name].dictionary.to_pylist() for name in ("aliases", "country_aliases"))
+    return _split("".join(chain(*columns)))
 
 
 def towns_called(name: str) -> list[Town]:
-    """The towns that go by this name in any language, largest first."""
+    """The towns that go by this name in any language, the weightiest first."""
     rows = pc.indices_nonzero(pc.match_substring(_table("towns")["aliases"], f"|{fold(name)}|")).to_pylist()
-    return sorted(map(town, rows), key=lambda found: -found.population)
+    return sorted(map(town, rows), key=lambda found: -found.weight)
 
 
 def towns_of_region(name: str) -> np.ndarray:
@@ -87,11 +97,8 @@ def _region(index: int) -> Region:
     table = _table("regions")
     row = {name: table[name][index].as_py() for name in table.schema.names}
     aliases = _split(row["aliases"] + row["country_aliases"])
-    return Region(row["province"], row["country"], aliases, _continents(row["continents"]))
+    return Region(row["province"], row["country"], aliases)
 
 
 def _split(aliases: str) -> frozenset[str]:
     return frozenset(aliases.split("|")) - {""}
-
-
-_continents = cache(_split)

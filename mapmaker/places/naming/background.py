@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mapmaker.photos import Photos
 from mapmaker.places.members import Members
@@ -25,7 +26,7 @@ class TermCounts(NamedTuple):
     voters: np.ndarray
     taggers: np.ndarray
     all_voters: int
-    all_year: float  # 0 if all photos share a date, 1 if they spread evenly round the year
+    days: int  # from the first photo to the last
 
     def lookup(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Voters and taggers for each key, 0 where it was left out."""
@@ -43,7 +44,7 @@ class TermCounts(NamedTuple):
         return at < len(self.keys) and self.keys[at] == key
 
     def to_table(self) -> pa.Table:
-        totals = json.dumps({"all_voters": self.all_voters, "all_year": self.all_year})
+        totals = json.dumps({"all_voters": self.all_voters, "days": self.days})
         return pa.table({"key": self.keys, "voters": self.voters, "taggers": self.taggers}, metadata={"totals": totals})
 
     @classmethod
@@ -55,7 +56,7 @@ class TermCounts(NamedTuple):
 def count_terms(photos: Photos, voters: np.ndarray) -> TermCounts:
     """Count the distinct voters of each tag and each phrase of a title. `voters` are codes >= 0, one a photo."""
     sizes = np.bincount(voters)
-    totals = int(np.count_nonzero(sizes)), _all_year(photos)
+    totals = int(np.count_nonzero(sizes)), _days(photos) if photos.has("taken") else 0
     if not (photos.has("tags") or photos.has("title")):
         return TermCounts(np.empty(0, np.uint64), np.empty(0, np.int32), np.empty(0, np.int32), *totals)
 
@@ -93,17 +94,6 @@ def batches(offsets: np.ndarray, items: int) -> list[tuple[int, int]]:
     return list(pairwise(cuts.tolist()))
 
 
-def year_phase(taken: np.ndarray) -> np.ndarray:
-    """Times as unit vectors round the year, in the complex plane; 0 where unknown."""
-    days = taken.astype("datetime64[D]").astype(np.int64) % 1461  # four years
-    return np.where(np.isnat(taken), 0, _PHASES[days])
-
-
-_PHASES = np.exp(2j * np.pi * np.arange(1461) / 365.25)
-
-
-def _all_year(photos: Photos) -> float:
-    if not photos.has("taken"):
-        return 0.0
-    days = photos.taken[~np.isnat(photos.taken)].astype("datetime64[D]").view(np.int64) % 1461
-    return round(1 - float(abs(np.bincount(days, minlength=1461) @ _PHASES)) / len(days), 6)
+def _days(photos: Photos) -> int:
+    first, last = pc.min_max(photos.column("taken").cast(pa.int64())).as_py().values()
+    return (last - first) // 86_400

@@ -7,7 +7,7 @@ import numpy as np
 
 from mapmaker.photos import Photos
 from mapmaker.places.naming import lexicon
-from mapmaker.places.naming.background import TermCounts, year_phase
+from mapmaker.places.naming.background import TermCounts
 from mapmaker.places.naming.tally import Sample, best_of_groups, tally
 from mapmaker.places.naming.terms import MACHINE, TermReader, Uses, term_keys
 
@@ -15,6 +15,9 @@ CANDIDATES = 20
 TAGS = 10
 LEAST_SHARE = 0.02  # of a place's voters
 TALK_SHARE = 0.05
+EVENT_DAYS = 5
+SEASONAL = 0.1  # of the spread round the year that the place's photos have
+_DAY_TURN = 2 * np.pi / 365.25
 
 Item = TypeVar("Item")
 
@@ -22,26 +25,28 @@ Item = TypeVar("Item")
 class Term(NamedTuple):
     text: str
     voters: int  # who use it here
-    support: float  # their share of the place's voters
     precision: float  # their share of all who use it
-    all_year: float  # how its dates spread round the year, against the collection's: near 0 for an event
+    event: bool  # its dates huddle
+    tagged: bool  # someone uses it as a tag
     titled: bool  # `text` is from a title
 
 
 class Usage:
     """The terms of a sample of some places' photos, counted in voters."""
 
-    def __init__(self, reader: TermReader, sample: Sample, background: TermCounts, *, titles: bool, least: int) -> None:
+    def __init__(
+        self, reader: TermReader, sample: Sample, background: TermCounts, *, titles: bool, least: np.ndarray | int
+    ) -> None:
         self.reader, self.sample, self.background = reader, sample, background
         self.uses: Uses = reader.read(sample.rows, titles)
         self.voter = sample.voter[self.uses.photos]
         terms = tally(self.uses.offsets[sample.offsets], self.uses.keys, self.voter, self.uses.spans < 0)
-        floor = np.maximum(np.minimum(least, sample.voters), LEAST_SHARE * sample.voters)
+        floor = np.maximum(least, LEAST_SHARE * sample.voters)
         common = np.flatnonzero(terms.owners >= floor[terms.group])
         self._entries, self._common, self._size = terms.entries, common, len(terms.group)
         self.place, self.keys = terms.group[common], self.uses.keys[terms.first[common]]
         self.here, self.taggers_here = terms.owners[common], terms.marked[common]
-        self.floor, self.voters = floor[self.place], sample.voters[self.place]
+        self.voters = sample.voters[self.place]
         scale = sample.scale[self.place]
         anywhere, taggers = background.lookup(self.keys)
         self.precision = self.here * scale / np.maximum(anywhere, self.here * scale)
@@ -57,14 +62,18 @@ class Usage:
     def tag_score(self) -> np.ndarray:
         return (self.taggers_here * self.sample.scale[self.place]) ** 2 / self.taggers_anywhere
 
-    def best_tags(self, labels: str, most: int = TAGS) -> np.ndarray:
+    def best_tags(self, labels: str, most: int = TAGS, *, least: int = 1) -> np.ndarray:
         if labels == "ratio":
             # Among equal ratios the more used tag leads.
             score, allowed = self.ratio, np.flatnonzero(self.taggers_here >= TALK_SHARE * self.voters)
             tie = (~self.taggers_here.astype(np.uint64) << np.uint64(32)) | (self.keys >> np.uint64(32))
         else:
-            score, allowed = self.tag_score, np.flatnonzero(self.wordlike & (self.taggers_here >= self.floor))
-            tie = self.keys
+            floor = np.maximum(np.minimum(least, self.voters), LEAST_SHARE * self.voters)
+            score, allowed, tie = (
+                self.tag_score,
+                np.flatnonzero(self.wordlike & (self.taggers_here >= floor)),
+                self.keys,
+            )
         return allowed[best_of_groups(self.place[allowed], score[allowed], tie[allowed], most)]
 
     def tags(self, chosen: np.ndarray) -> list[str]:
@@ -75,11 +84,12 @@ class Usage:
     def candidates(self, photos: Photos) -> list[list[Term]]:
         """Each place's likeliest names, by the share of its voters who use a term times their share of its users."""
         allowed = np.flatnonzero(self.wordlike)
-        score = (self.here * self.precision)[allowed]
+        score = ((self.here - 0.9) * self.precision)[allowed]
         chosen = allowed[best_of_groups(self.place[allowed], score, self.keys[allowed], CANDIDATES)]
         uses, term = self._uses_of(chosen)
         spans, here = self._spell(uses, term), self.here[chosen]
-        columns = here, here / self.voters[chosen], self.precision[chosen], self._all_year(photos, uses, term, here)
+        events = self._events(photos, uses, term, self.place[chosen]) & (here > 1)
+        columns = here, self.precision[chosen], events, self.taggers_here[chosen] > 0
         terms = map(Term, self.reader.texts(spans), *(column.tolist() for column in (*columns, spans >= 0)))
         return self.by_place(chosen, list(terms))
 
@@ -104,10 +114,22 @@ class Usage:
         best = best_of_groups(term[first], forms.owners * care[first], hashes[first], 1)
         return spans[first[best]]
 
-    def _all_year(self, photos: Photos, uses: np.ndarray, term: np.ndarray, here: np.ndarray) -> np.ndarray:
-        if self.background.all_year < 0.05 or not photos.has("taken"):
-            return np.ones(len(here))
-        phase = year_phase(photos.taken[self.sample.rows]) / np.bincount(self.sample.voter)[self.sample.voter]
-        phase = phase[self.uses.photos[uses]]
-        east, north, total = (np.bincount(term, part, len(here)) for part in (phase.real, phase.imag, abs(phase)))
-        return np.round(1 - np.hypot(east, north) / np.maximum(total, 1e-9), 6) / self.background.all_year
+    def _events(self, photos: Photos, uses: np.ndarray, term: np.ndarray, place: np.ndarray) -> np.ndarray:
+        """Which terms are used on a few days only, or in one season at a place that is visited all year."""
+        if self.background.days < 2 * EVENT_DAYS or not photos.has("taken"):
+            return np.zeros(len(place), bool)
+        taken, sample = photos.taken[self.sample.rows], self.sample
+        weight = ~np.isnat(taken) / np.bincount(sample.voter)[sample.voter]
+        day = np.where(np.isnat(taken), 0, taken.astype("datetime64[D]").astype(np.int64))
+        moments = np.stack([np.ones(len(day)), day, day**2, np.cos(day * _DAY_TURN), np.sin(day * _DAY_TURN)]) * weight
+
+        def spreads(groups: np.ndarray, moments: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+            """The variance of the dates, and their circular variance round the year; NaN without dates."""
+            total, *sums = (np.bincount(groups, moment, size) for moment in moments)
+            mean, square, east, north = np.array(sums) / np.where(total > 0, total, np.nan)
+            return np.round(square - mean**2, 2), np.round(1 - np.hypot(east, north), 6)
+
+        places = np.repeat(np.arange(len(sample.voters)), np.diff(sample.offsets))
+        variance, all_year = spreads(term, moments[:, self.uses.photos[uses]], len(place))
+        usual = spreads(places, moments, len(sample.voters))[1][place]
+        return (variance < EVENT_DAYS**2 / 12) | ((all_year < SEASONAL * usual) & (usual > 0.3))

@@ -1,66 +1,115 @@
-"""Which of a place's terms is its name."""
+"""Which of a place's terms could be its name, and how likely each is."""
 
+import re
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
 from mapmaker.places.naming import lexicon
 from mapmaker.places.naming.evidence import Term
+from mapmaker.sources import gazetteer
 from mapmaker.sources.folding import fold
 
 MAX_LENGTH = 45
 PRECISION_POWER = 0.7
-EVENT_BELOW = 0.12  # of `Term.all_year`
-LEAST_SCORE = 0.02
+LEAST_SCORE = 0.02  # of a term that has the form of a name
+LEAST_BARE_SCORE = 0.07  # of any other
+LEAST_BARE_PRECISION = 0.2
 FULLER_SHARE = 0.3  # a fuller name replaces a part of it if this share of the part's voters use it
 
-_COMMON = lexicon.KINDS | lexicon.CLOSED_KINDS | lexicon.SUBJECTS | lexicon.EPITHETS
+_KINDS = lexicon.KINDS | lexicon.CLOSED_KINDS
+_LEADING_KINDS = lexicon.KINDS_FIRST | lexicon.CLOSED_KINDS | {"fort", "lake", "mount", "pier", "port"}
 _EMPTY = lexicon.NOISE | lexicon.CAPTION_WORDS | lexicon.JOINERS
+_LONG_KINDS = tuple(kind for kind in _KINDS if len(kind) > 3)
+_VARIANTS = re.compile(r"(.)(?=\1)|(?<=[aou])e|(?<=...)s$")
 
 
-class Judged(NamedTuple):
-    score: float
+class Form(NamedTuple):
+    """What a text's shape says. `key` is shared by "Steam Vent" and "Steam Vents", "Brücke" and "Bruecke"."""
+
     folded: str
+    key: str
+    worth: float  # 0 for what is never a name
+    proper: bool  # it says what kind of place it is, or is several capitalised words
+
+
+class Candidate(NamedTuple):
+    score: float
+    support: float  # the share of the place's voters who use it, less the one who may be alone in that
+    form: Form
     term: Term
 
 
-def judge(terms: list[Term], wider: frozenset[str], parent: str) -> list[Judged]:
-    """The terms that could be names, best first. `wider` holds the folded names of what lies around the place."""
-    judged = []
+def weigh(terms: list[Term], voters: int, personal: bool) -> list[Candidate]:
+    """Score terms by their support here, times their share of their users anywhere; best first.
+
+    One of a term's users is not counted, so that one person's words, or two who agree by chance, name nothing.
+    """
+    found = []
     for term in terms:
-        folded, words, worth = _form(term.text)
-        if not worth or folded in wider or folded in parent:
-            continue
-        score = term.support * term.precision**PRECISION_POWER * worth
-        if term.all_year < EVENT_BELOW:
-            score *= 0.6 if term.voters < 4 else 0.15
-        judged.append(Judged(score, folded, term))
-    judged.sort(key=lambda entry: (-entry.score, -len(entry.folded), entry.folded))
-    return judged
+        form = form_of(term.text)
+        if form.worth:
+            trusted = term.voters - (0 if personal else 0.8)
+            support = trusted / voters
+            score = support * (term.precision * trusted / term.voters) ** PRECISION_POWER * form.worth
+            if term.event and not personal:
+                score *= 0.6 if term.voters < 3 else 0.15
+            found.append(Candidate(score, support, form, term))
+    found.sort(key=lambda candidate: (-candidate.score, -len(candidate.form.folded), candidate.form.folded))
+    return found
 
 
-def in_full(part: Judged, judged: list[Judged], wider: frozenset[str]) -> Judged:
+def is_convincing(candidate: Candidate, personal: bool) -> bool:
+    form, term = candidate.form, candidate.term
+    if term.voters == 1 and not personal:
+        backed = term.tagged or term.precision < 1  # by the same voter's tag, or by anyone nearby
+        return term.titled and backed and form.worth > 1 and candidate.score >= LEAST_SCORE
+    if form.proper:
+        return candidate.score >= LEAST_SCORE
+    agreed = personal or term.voters > 2 or (term.tagged and form.worth == 1)
+    return agreed and candidate.score >= LEAST_BARE_SCORE and term.precision >= LEAST_BARE_PRECISION
+
+
+def in_full(part: Candidate, candidates: list[Candidate], around: Container[str]) -> Candidate:
     """ "Fontana di Trevi" for "Trevi", if enough of those who write the one write the other."""
-    best = part
-    for other in judged:
-        if len(other.folded) > len(part.folded) and part.folded in other.folded:
-            added = other.folded.replace(part.folded, "", 1)
-            share = 0.75 if added in wider else FULLER_SHARE
-            if other.term.voters >= share * part.term.voters and len(added) > 2:
-                if best is part or other.term.voters > best.term.voters:
-                    best = other
-    return part if best is part else in_full(best, judged, wider)
+    fuller = []
+    for other in candidates:
+        if part.form.folded in other.form.folded and (other.term.voters > 1 or _completes(other, part)):
+            added = other.form.folded.replace(part.form.folded, "", 1)
+            share = 0.75 if added in around or added in gazetteer.region_names() else FULLER_SHARE
+            if len(added) > 2 and other.term.voters >= share * part.term.voters:
+                fuller.append(other)
+    if fuller:
+        return in_full(max(fuller, key=lambda other: other.term.voters), candidates, around)
+    variants = (other for other in candidates if other.form.key == part.form.key and not other.term.text.isascii())
+    return part if part.term.titled else next(variants, part)
 
 
-@lru_cache(50_000)
-def _form(text: str) -> tuple[str, tuple[str, ...], float]:
-    """The folded text, its words, and how much it looks like a name, from 0 to 1."""
-    folded, words = fold(text), tuple(map(fold, text.split()))
-    if len(text) > MAX_LENGTH or folded in _EMPTY or any(word in lexicon.NOISE for word in words):
-        return folded, words, 0.0
-    if len(words) == 1 and any(map(str.isdigit, folded)):
-        return folded, words, 0.0
-    if folded in _COMMON:
-        return folded, words, 0.3
+def _completes(other: Candidate, part: Candidate) -> bool:
+    """One voter's "Sagrada Familia" is enough to complete a bare "Sagrada"."""
+    return part.term.voters == 1 or (other.form.proper and not part.form.proper and other.term.text.count(" ") == 1)
+
+
+@lru_cache(100_000)
+def form_of(text: str) -> Form:
+    folded, words = fold(text), text.replace("_", " ").split()
+    key, plain = _VARIANTS.sub("", folded), list(map(fold, words))
+    numbered = len(words) == 1 and any(map(str.isdigit, folded))
+    if len(text) > MAX_LENGTH or numbered or folded in _EMPTY or not lexicon.NOISE.isdisjoint(plain):
+        return Form(folded, key, 0, False)
+    if folded in gazetteer.region_names() or folded in lexicon.SUBJECTS or folded in lexicon.EPITHETS:
+        return Form(folded, key, 0, False)
+    if plain[-1] in lexicon.UNFINISHED and len(plain) > 1:
+        return Form(folded, key, 0, False)
+    if folded in _KINDS:
+        return Form(folded, key, 0.5, False)
     if len(folded) < 4 and folded.isascii():
-        return folded, words, 0.3
-    return folded, words, 1.0
+        return Form(folded, key, 0.3, False)
+    if len(words) > 1:
+        if plain[-1] in _KINDS or plain[0] in _LEADING_KINDS or (plain[1] == "of" and plain[0] in _KINDS):
+            return Form(folded, key, 1.3, True)
+        capitals = not words[0].islower() and not words[-1].islower()
+        return Form(folded, key, 0.3 if lexicon.SUBJECTS.issuperset(plain) else 1, capitals)
+    if folded.endswith(_LONG_KINDS) or (len(folded) > 10 and folded.startswith(_LONG_KINDS)):
+        return Form(folded, key, 1.3, True)
+    return Form(folded, key, 1, len(folded) > 12)

@@ -22,8 +22,16 @@ CAPTION_WORDS = _folded("""
     mit bei auf aus nach ist ein eine blick vor con per dal dalla nel nella una un une vue vista depuis avec dans desde
     w z na
 """)
-# Never part of a name: cameras, apps, techniques, file names, dates and occasions.
-NOISE = _folded("""
+# Dates and occasions: they name an album, but not a place.
+OCCASIONS = _folded("""
+    vacation vacations holiday holidays trip roadtrip travel travels traveling travelling tourism tourist tourists
+    urlaub reise ferien vacanze viaggio vacances voyage vacaciones viaje honeymoon wedding birthday party weekend
+    january february march april june july august september october november december jan feb apr jun jul aug sep sept
+    oct nov dec januar februar märz juni juli oktober dezember gennaio febbraio aprile maggio giugno luglio agosto
+    settembre ottobre novembre dicembre monday tuesday wednesday thursday friday saturday sunday
+""")
+# Never part of a place's name: cameras, apps, techniques and file names too.
+NOISE = OCCASIONS | _folded("""
     img dsc dscn dscf dsc_ dcim pxl imgp pict gopr dji mvimg jpg jpeg png tif tiff heic raw untitled copy edit edited
     image images photo photos foto fotos pic pics picture pictures photograph photography fotografie fotografia
     photographer screenshot scan video upload uploaded import export camera cameraroll cameraphone mobile
@@ -34,14 +42,10 @@ NOISE = _folded("""
     gopro ricoh minolta kodak zeiss sigma tamron nikkor eos dslr slr powershot coolpix lens fisheye wideangle
     hdr bw blackandwhite blackwhite monochrome schwarzweiss biancoenero noiretblanc bokeh macro pano longexposure
     langzeitbelichtung streetphotography analog analogue film lomo polaroid selfie portrait
-    vacation vacations holiday holidays trip roadtrip travel travels traveling travelling tourism tourist tourists
-    urlaub reise ferien vacanze viaggio vacances voyage vacaciones viaje honeymoon wedding birthday party weekend
-    january february march april june july august september october november december jan feb apr jun jul aug sep sept
-    oct nov dec januar februar märz juni juli oktober dezember gennaio febbraio aprile maggio giugno luglio agosto
-    settembre ottobre novembre dicembre monday tuesday wednesday thursday friday saturday sunday
+    unknown none null np nps lenstagged flickrandroidapp flickriosapp imported mono monochrom bn sw
 """)
 # Kinds of place. Alone they are poor names; they are written apart from the rest of a name.
-KINDS = _folded("""
+KINDS_LAST = _folded("""
     abbey airport aquarium arch arena avenue basin bay beach bridge building butte campground canal canyon castle
     cathedral cave cavern caverns cemetery center centre chapel church city cliff cliffs college cove crater creek dam
     desert dome dune dunes falls forest fort fountain gallery garden gardens gate geyser glacier gorge hall harbor
@@ -49,22 +53,26 @@ KINDS = _folded("""
     mesa mine monument mosque mount mountain mountains museum national opera overlook palace park pass peak pier plaza
     point pond pool pools port ranch ridge river road rock rocks shrine spring springs square stadium state station
     statue steps street temple theater theatre tower town trail trailhead tunnel university valley viewpoint village
-    visitor volcano waterfall zoo
+    academy boulevard capitol court courthouse gulch parliament promenade quay wharf visitor volcano waterfall zoo
+""")
+KINDS_FIRST = _folded("""
     arco basilica campo castel castello chiesa corso duomo fontana foro galleria giardino isola lago mercato monte
     museo palazzo parco piazza piazzale ponte porta stazione teatro tempio terme torre via villa
     château église gare jardin musée palais parc place pont rue tour cathédrale
     calle castillo catedral iglesia palacio parque playa puente puerta praça igreja
     kościół most muzeum plac ratusz rynek ulica zamek schloss
 """)
+KINDS = KINDS_FIRST | KINDS_LAST
 # Kinds of place in languages that write a name as one word.
 CLOSED_KINDS = _folded("""
     bahnhof berg brücke brunnen burg denkmal dom garten halle haus hof kirche markt oper platz rathaus stadt strasse
-    tor turm ufer gracht kerk plein straat
+    strase allee gasse akademie hafen friedhof passage terrasse theater tor turm ufer gracht kerk plein straat
 """)
 # Words that often lead a name.
 EPITHETS = _folded("""
     big little great grand old new north south east west upper lower royal central golden saint san santa santo notre
 """)
+UNFINISHED = _folded("national visitor saint st san santa mount mt")  # they never end a name
 # What photos show anywhere.
 SUBJECTS = _folded("""
     architecture art autumn animal animals beautiful bike bird birds black blue boat bus car cars christmas cityscape
@@ -73,7 +81,21 @@ SUBJECTS = _folded("""
     live love man moon morning music nature new night ocean old outdoor outdoors panorama people plant plants public
     railway rain red reflection ruins sand scenery scenic sculpture sea sign sky skyline snow stars streetart summer sun
     sunrise sunset train tram tree trees urban water white wildlife window winter woman xmas yellow
-    nationalpark nationalparks nationalparkservice nps np
+    nationalpark nationalparks nationalparkservice
+    abandoned abstract afternoon alley backpacking band bar beer bicycle birding boy brown building buildings business
+    cafe camping candid cat child children club coffee cold colorful colourful colours conference construction couple
+    crowd dance design detail dinner door drink earth exhibition explosion facade farm fashion favorite favourite
+    field fire fish flag flight flora fauna floor football game geology girl glass gold grass green grey horse home
+    house industrial insect kids lamp leaves line lines lunch map marathon me meeting men metal metro mirror mist
+    modern mural nightlife orange painting panoramic parade pink plane police protest purple race railroad rail
+    reflections restaurant roof run running sail school shadow shadows ship shop shopping show sightseeing silhouette
+    smile sport sports stairs steam stone store storm subway sunny texture traffic trains transport underground usa
+    vintage walk wall wave waves weather wild wine wood woods work world women
+    tier tiere alt ausflug aussicht auto bahn baustelle bäume blau blume blumen demo demonstration eisenbahn fahrrad fassade
+    fenster flut gelb grün hochwasser konzert menschen nachts perspektive polizei radweg rot schatten schwarz see
+    sonne spiegelung strasenbahn teich wald weiss wiese
+    colori gente luce luci mare oggi ombre scultura sera sole strada acqua alberi ciel eau soleil atardecer cielo mar
+    escultura fuente luz sol
     abend architektur baum fluss frühling gebäude herbst himmel kunst landschaft licht nacht natur schnee sommer
     sonnenuntergang stadt strassenbahn wasser weihnachten wolken zug
     architettura arte cielo città natale notte tramonto nuit ville noche ciudad arquitectura architektura miasto noc

@@ -2,13 +2,27 @@
 
 import re
 from collections.abc import Callable, Container
+from functools import cache
 
 from mapmaker.places.naming import lexicon
 from mapmaker.sources.folding import fold
 
+
+def _either(words: frozenset[str], letters: int) -> str:
+    """A pattern for the words of at least so many letters, the longest first."""
+    return "|".join(sorted((word for word in words if len(word) >= letters), key=lambda word: (-len(word), word)))
+
+
 _APART = lexicon.KINDS | lexicon.EPITHETS
 _INNER_CAPITAL = re.compile(r"(?<=[a-zà-ÿ]{3})(?=[A-Z])")
 _ROMAN = re.compile(r"[ivx]{2,4}", re.IGNORECASE)
+_JOINED = re.compile(f"({_either(lexicon.JOINERS, 2)})(the|la)?(?=...)")
+_KIND_FIRST = re.compile(f"({_either(lexicon.KINDS_FIRST, 6)})(dell[ao]|degli|de[il]|di)?(.{{4,}})")
+_KIND_LAST = re.compile(f"(.{{4,}}?)({_either(lexicon.KINDS_LAST, 5)})")
+# German joins its nouns, but writes an inflected adjective apart.
+_ADJECTIVE = re.compile(r"(.{3,}?(?:ische|liche|lsche)[rs]?|(?:gro(?:s|ss|ß)|klein|golden|alt|neu)e[rs])(.{3,})")
+_LOST_SHARP_S = re.compile(r"(?<=stra)s(?=e$)|(?<=^gro)s(?=e[rs])")  # Flickr's tags write ß as one s
+_OF_A_TOWN = re.compile(r"(.{4,}er)(stra(?:s|ss|ß)e|platz|tor|allee)")
 
 
 def capitalise(text: str) -> str:
@@ -26,32 +40,45 @@ def _capital(word: str, inner: bool) -> str:
     return word[0].title() + word[1:] if word.islower() else word
 
 
-def split_words(tag: str, local: Container[str], known: Callable[[str], bool]) -> list[str] | None:
-    """Put the spaces back in a tag that Flickr ran together, or None if there is no telling where.
+def split_words(tag: str, local: Container[str], known: Callable[[str], bool]) -> str:
+    """Put the spaces back in a tag that Flickr ran together, where there is a way to tell.
 
     One end must be an ordinary word of names, or a word that the place's voters use (`local`); the rest must be
     `known` in the collection, or split in turn.
     """
+    tag = _LOST_SHARP_S.sub("ß", tag)
+    if match := _ADJECTIVE.fullmatch(tag):
+        return " ".join(match.groups())
+    if (match := _OF_A_TOWN.fullmatch(tag)) and fold(match[1]) not in lexicon.CLOSED_KINDS and known(match[1]):
+        return " ".join(match.groups())
 
-    def rest(text: str) -> list[str] | None:
+    @cache
+    def words(text: str) -> str | None:
+        """The text as one known word or several, or None."""
         folded = fold(text)
         if folded in _APART or len(folded) < 3:
-            return [text] if folded in _APART else None
-        return split(text, _APART) or ([text] if folded in local or known(text) else split(text, local))
+            return text if folded in _APART else None
+        return split(text, _APART) or (text if folded in local or known(text) else split(text, local))
 
-    def split(text: str, ends: Container[str]) -> list[str] | None:
+    def split(text: str, ends: Container[str]) -> str | None:
         for cut in range(3, len(text) - 2):
             head, tail = text[:cut], text[cut:]
-            if fold(tail) in lexicon.CLOSED_KINDS:
+            if fold(tail) in lexicon.CLOSED_KINDS and fold(tail) not in lexicon.KINDS:
                 continue
-            if fold(tail) in ends and (words := rest(head)):
-                return [*words, tail]
+            if fold(tail) in ends and (rest := words(head)):
+                return f"{rest} {tail}"
             if fold(head) in ends:
-                if words := rest(tail):
-                    return [head, *words]
-                for size in range(5, 0, -1):
-                    if tail[:size] in lexicon.JOINERS and len(tail[:size]) > 1 and (words := rest(tail[size:])):
-                        return [head, tail[:size], *words]
+                if (joined := _JOINED.match(tail)) and (rest := words(tail[joined.end() :])):
+                    return " ".join(filter(None, (head, *joined.groups(), rest)))
+                if rest := words(tail):
+                    return f"{head} {rest}"
         return None
 
-    return split(tag, _APART) or split(tag, local)
+    return split(tag, _APART) or split(tag, local) or _split_at_kind(tag)
+
+
+def _split_at_kind(tag: str) -> str:
+    """A long word for a kind of place is no accident, even beside a word that nobody else has used."""
+    if match := _KIND_FIRST.fullmatch(tag) or _KIND_LAST.fullmatch(tag):
+        return " ".join(filter(None, match.groups()))
+    return tag

@@ -28,7 +28,7 @@ def tag_scores(
     rows = np.flatnonzero(rows) if rows.dtype == bool else rows
     sample = sample_places(photos, voters, Members(np.array([0, len(rows)]), rows), np.array([len(rows)]))
     usage = Usage(TermReader(photos), sample, background, titles=False, least=1)
-    chosen = np.union1d(usage.best_tags("names", top), usage.best_tags("ratio", top))
+    chosen = np.union1d(usage.best_tags("names", top, least=2), usage.best_tags("ratio", top))
     columns = {
         "tag": pd.array(usage.tags(chosen), "str"),
         "here": usage.taggers_here[chosen],

@@ -261,7 +261,7 @@ def _read(
                             spans[count] = starts[word] << 8 | stop - starts[word]
                             count += 1
             joins = (mark == _HYPHEN and stop > start) or (mark == _FULL_STOP and 0 < letters < 3)  # "St. Mary-le-Bow"
-            if mark != _GAP and not joins:
+            if digits or (mark != _GAP and not joins):  # a number ends a name: "Pier 39"
                 first = words
         offsets[photo + 1] = count
 

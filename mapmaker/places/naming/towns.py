@@ -1,7 +1,9 @@
 """Which towns a place lies in or near, and how to say where it is from one."""
 
 import math
+from collections.abc import Iterator
 from functools import cache
+from typing import Protocol
 
 import numpy as np
 from numba import njit
@@ -14,6 +16,14 @@ from mapmaker.sources import gazetteer
 TOWNS = 6
 NEAR_DEGREES, FAR_DEGREES = 0.5, 4.0  # of latitude; the far search is for places with no town near
 _POINTS = ("N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW")
+
+
+class Located(Protocol):
+    @property
+    def lat(self) -> float: ...
+
+    @property
+    def lon(self) -> float: ...
 
 
 def hearts(photos: Photos, sample: Sample, cell_m: float, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
@@ -30,17 +40,10 @@ def hearts(photos: Photos, sample: Sample, cell_m: float, lat: np.ndarray, lon: 
 
 
 def nearby_towns(lat: np.ndarray, lon: np.ndarray, soft_m: float) -> list[list[int]]:
-    """For each position, the towns that pull hardest, by inhabitants / (distance + `soft_m`)³."""
+    """For each position, the towns that pull hardest, by weight / (distance + `soft_m`)³."""
     found, pulls = np.full((len(lat), TOWNS), -1), np.zeros((len(lat), TOWNS))
-    _pull(
-        np.array(lat, float),
-        np.array(lon, float),
-        soft_m / METRES_PER_DEGREE,
-        _cells(),
-        *gazetteer.towns(),
-        found,
-        pulls,
-    )
+    towns, soft = gazetteer.towns(), soft_m / METRES_PER_DEGREE
+    _pull(np.array(lat, float), np.array(lon, float), soft, _cells(), towns.lat, towns.lon, towns.weight, found, pulls)
     return [[town for town in towns if town >= 0] for towns in found.tolist()]
 
 
@@ -50,15 +53,17 @@ def offset_m(from_lat: float, from_lon: float, lat: float, lon: float) -> tuple[
     return east * METRES_PER_DEGREE, (lat - from_lat) * METRES_PER_DEGREE
 
 
-def bearings(east_m: float, north_m: float) -> tuple[str, str]:
-    """Such as "400 m NE", and more exactly "430 m NNE"."""
-    turn, metres = math.atan2(east_m, north_m) / math.tau, math.hypot(east_m, north_m)
-    rough = float(f"{metres:.1g}" if metres < 9_500 else f"{metres:.2g}")
-    exact = float(f"{metres:.2g}" if metres < 9_500 else f"{metres:.3g}")
-    return (
-        f"{format_length(rough)} {_POINTS[round(turn * 8) % 8 * 2]}",
-        f"{format_length(exact)} {_POINTS[round(turn * 16) % 16]}",
-    )
+def distance_m(one: Located, other: Located) -> float:
+    return math.hypot(*offset_m(one.lat, one.lon, other.lat, other.lon))
+
+
+def bearings(origin: Located, place: Located) -> Iterator[str]:
+    """Where a place is, ever more exactly: "400 m NE", "430 m NNE", "428 m NNE"."""
+    east_m, north_m = offset_m(origin.lat, origin.lon, place.lat, place.lon)
+    turn, metres = math.atan2(east_m, north_m) / math.tau, max(math.hypot(east_m, north_m), 1)
+    for digits, points in ((1, 8), (2, 8), (2, 16), (3, 16)):
+        length = float(f"{metres:.{max(digits, 1 + (metres >= 950))}g}")
+        yield f"{format_length(length)} {_POINTS[round(turn * points) % points * 16 // points]}"
 
 
 def coordinates(lat: float, lon: float, decimals: int) -> str:
@@ -68,7 +73,7 @@ def coordinates(lat: float, lon: float, decimals: int) -> str:
 @cache
 def _cells() -> np.ndarray:
     """Where the towns of each square degree start."""
-    lat, lon, _ = gazetteer.towns()
+    lat, lon, *_ = gazetteer.towns()
     cell = (np.floor(lat).astype(int) + 90) * 360 + np.minimum(np.floor(lon).astype(int) + 180, 359)
     return np.r_[0, np.cumsum(np.bincount(cell, minlength=180 * 360))]
 
@@ -81,7 +86,7 @@ def _pull(
     cells: np.ndarray,
     town_lat: np.ndarray,
     town_lon: np.ndarray,
-    population: np.ndarray,
+    weight: np.ndarray,
     found: np.ndarray,
     pulls: np.ndarray,
 ) -> None:
@@ -98,7 +103,7 @@ def _pull(
                         east = abs(town_lon[town] - lon[place])
                         east, north = min(east, 360 - east) * shrink, town_lat[town] - lat[place]
                         gap = math.sqrt(east * east + north * north)
-                        pull, slot = max(population[town], 500.0) / (gap + soft) ** 3, TOWNS
+                        pull, slot = weight[town] / (gap + soft) ** 3, TOWNS
                         while gap <= reach and slot and pull > pulls[place, slot - 1]:
                             slot -= 1
                             if slot + 1 < TOWNS:
