@@ -68,7 +68,7 @@ def read(
     if libraries:
         from mapmaker.sources.folders import read_folders
 
-        parts.append(_labelled(read_folders(libraries, within=within), str(libraries[0])))
+        parts.append(_labelled(read_folders(libraries, within=within, cache=trusted), str(libraries[0])))
     return merge.merged(parts) if len(parts) > 1 else parts[0]
 
 
@@ -120,17 +120,10 @@ def _read_url(url: str, options: Options) -> Photos:
     from mapmaker.store import downloads
 
     # Whoever types an address on their own machine may mean a server on their own network.
-    path = downloads.get(url, max_bytes=limits.MAX_DOWNLOAD_BYTES, allow_private=options.trusted)
-    with blaming(url):
-        files = table_files(path) if path.suffix.lower() == ".zip" or _is_zip(path) else [TableFile(path)]
-        if not files:
-            raise SourceError("it is a zip of photos, so download it and open the file")
+    path = downloads.get(url, max_bytes=limits.MAX_DOWNLOAD_BYTES, allow_private=options.trusted, max_age_s=600)
+    if not (files := table_files(path)):
+        raise SourceError(f"Cannot read {url}: it is not a table, so download it and open the file.")
     return _labelled(read_files(files, url, replace(options, base=url)), url)
-
-
-def _is_zip(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(2) == b"PK"
 
 
 def _kept_while_away(name: str, previous: Photos | None) -> Photos | None:

@@ -22,12 +22,6 @@ ISO_DATE = r"^\d{4}[-:/]\d\d[-:/]\d\d([ T]|$)"
 NOT_WHEN_TAKEN = "upload|post|publi|modif|updat|access|added|import|export|fetch|crawl|join|birth|change|profile|last"
 
 
-class ColumnsError(NotPhotosError):
-    """The columns were not understood. `available` lets a page offer the choice."""
-
-    available: tuple[str, ...] = ()
-
-
 def choose_columns(sample: pa.Table, chosen: Mapping[str, str]) -> dict[str, str]:
     """Each role's column. `chosen` wins, and a role chosen as "" stays empty."""
     available = sample.column_names
@@ -42,12 +36,12 @@ def choose_columns(sample: pa.Table, chosen: Mapping[str, str]) -> dict[str, str
         roles = {role: name for role, name in roles.items() if role not in ("lat", "lon", "lat_ref", "lon_ref")}
     else:
         has, lacks = ("lat", "lon") if "lat" in roles else ("lon", "lat")
-        raise ColumnsError(
+        raise NotPhotosError(
             f"{roles[has]!r} holds {has} but none of {_listed(available)} is {lacks}, "
             f"so name it with --column {lacks}=NAME"
         )
     if not {"lat", "position", "image", "tags"} & roles.keys():
-        raise ColumnsError(
+        raise NotPhotosError(
             f"it has no position columns, and no images or tags, among {_listed(available)}, "
             "so name them with --column lat=NAME --column lon=NAME"
         )
@@ -57,7 +51,7 @@ def choose_columns(sample: pa.Table, chosen: Mapping[str, str]) -> dict[str, str
 def _named(name: str, available: list[str]) -> str:
     alike = [column for column in available if folded(column) == folded(name)]
     if name not in available and len(alike) != 1:
-        raise ColumnsError(f"it has no column {name!r}, only {_listed(available)}")
+        raise NotPhotosError(f"it has no column {name!r}, only {_listed(available)}")
     return name if name in available else alike[0]
 
 

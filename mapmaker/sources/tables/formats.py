@@ -1,10 +1,12 @@
 """Telling a table's format from its first bytes, whatever its name says."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 import pyarrow as pa
 
 from mapmaker.errors import SourceError
+from mapmaker.sources import archives
 from mapmaker.sources.tables.raw import NotPhotosError, RawTable
 from mapmaker.sources.tables.streams import TableFile
 
@@ -25,9 +27,9 @@ def open_table(file: TableFile, wanted: Collection[str] = ()) -> RawTable:
     if magic.startswith(b"PAR1"):
         from mapmaker.sources.tables.parquet import open_parquet
 
-        with file.path.open("rb") as stored:
-            plain = stored.read(4) == b"PAR1"
-        return open_parquet(file.path if plain else pa.py_buffer(file.whole(file.blocks())))
+        with archives.opened(file.ref) as stored:
+            plain = stored.read(4) == b"PAR1" and archives.split_ref(file.ref)[1] is None
+        return open_parquet(Path(file.ref) if plain else pa.py_buffer(file.whole(file.blocks())))
     if magic.startswith(b"PK\x03\x04"):
         from mapmaker.sources.tables.workbook import open_workbook
 

@@ -14,7 +14,15 @@ CHUNK_ROWS = 1 << 17
 SAMPLE_ROWS = 5_000
 
 
-class NotPhotosError(SourceError):
+class ColumnsError(SourceError):
+    """The table was opened but not understood. `available` lets a page offer the choice of columns."""
+
+    def __init__(self, message: str, available: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.available = available
+
+
+class NotPhotosError(ColumnsError):
     """The file holds no table of photos, unlike one that holds a broken table."""
 
 

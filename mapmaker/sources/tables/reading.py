@@ -28,7 +28,7 @@ from mapmaker.sources.tables.columns import ROLES
 from mapmaker.sources.tables.formats import open_table
 from mapmaker.sources.tables.joining import join_columns
 from mapmaker.sources.tables.plan import Options, make_plan
-from mapmaker.sources.tables.raw import NotPhotosError, RawTable
+from mapmaker.sources.tables.raw import ColumnsError, NotPhotosError, RawTable
 from mapmaker.sources.tables.streams import TableFile
 
 JOIN_OVERHEAD = 1.4  # peak memory over the size of the finished columns
@@ -60,8 +60,7 @@ def read_files(files: Sequence[TableFile], source: str, options: Options) -> Pho
             continue
         shards.append(shard)
         held += sum(column.nbytes for part in shard.parts for column in part.values())
-        with blaming(source):
-            _check_fit(held, done / total, options)
+        _check_fit(held, done / max(total, 1), options)
     if not shards:
         raise strays[0]
     shards[0].report.skipped["files that are no tables of photos"] += len(strays)
@@ -74,7 +73,8 @@ def blaming(source: str) -> Iterator[None]:
     try:
         yield
     except SourceError as error:
-        error.args = (f"Cannot read {source}: {error}.",)
+        if not str(error).endswith("."):
+            error.args = (f"Cannot read {source}: {error}.",)
         raise
     except DAMAGE as error:
         reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({str(error).splitlines()[0][:120]})"
@@ -82,16 +82,15 @@ def blaming(source: str) -> Iterator[None]:
 
 
 def _read_shard(file: TableFile, options: Options, threads: int) -> Shard | NotPhotosError:
-    name = str(file.path / file.name if file.member else file.path)
     try:
-        with blaming(name):
-            return _read_file(file, name, options, threads, id_prefix=f"{file.name}:")
+        with blaming(file.ref):
+            return _read_file(file, file.ref, options, threads, id_prefix=f"{Path(file.ref).name}:")
     except NotPhotosError as error:
         return error
 
 
 def _read_file(file: TableFile, source: str, options: Options, threads: int = 0, id_prefix: str = "") -> Shard:
-    options = replace(options, base=options.base or str(file.path.parent))
+    options = replace(options, base=options.base or file.folder)
     return _clean(open_table(file, set(options.columns.values())), source, options, threads, id_prefix)
 
 
@@ -120,8 +119,8 @@ def _clean(raw: RawTable, source: str, options: Options, threads: int = 0, id_pr
         progress.advance(task, 100, 100)
         positions.diagnose(symptoms, lat, lon)
     except SourceError as error:
-        error.available = raw.sample.column_names  # type: ignore[attr-defined]
-        raise
+        kind = NotPhotosError if isinstance(error, NotPhotosError) else ColumnsError
+        raise kind(str(error), tuple(raw.sample.column_names)) from error
     if not rows:
         skipped = "".join(f", only {count:,} {reason}" for reason, count in report.skipped.items())
         raise NotPhotosError(f"it has no rows of photos{skipped}")

@@ -4,18 +4,21 @@ import bz2
 import codecs
 import gzip
 import lzma
-import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from mapmaker.errors import SourceError
+from mapmaker.sources import archives
 from mapmaker.sources.tables import limits
 
 BLOCK_BYTES = 4 << 20
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"),
+)
 UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -32,32 +35,29 @@ class Block(NamedTuple):
 class TableFile(NamedTuple):
     """A file on disk, or a member of a zip."""
 
-    path: Path
-    member: zipfile.ZipInfo | None = None
+    ref: str
+    size: int
+
+    @classmethod
+    def at(cls, path: Path) -> "TableFile":
+        return cls(str(path), path.stat().st_size)
 
     @property
-    def name(self) -> str:
-        return self.member.filename if self.member else self.path.name
-
-    @property
-    def size(self) -> int:
-        return self.member.file_size if self.member else self.path.stat().st_size
+    def folder(self) -> str:
+        """What the table's images are relative to."""
+        return str(Path(archives.split_ref(self.ref)[0]).parent)
 
     def blocks(self, size: int | None = None) -> Iterator[Block]:
-        with ExitStack() as stack:
-            stored: Any
-            if self.member:
-                stored = stack.enter_context(stack.enter_context(zipfile.ZipFile(self.path)).open(self.member))
-            else:
-                stored = stack.enter_context(self.path.open("rb"))
-            magic = stored.peek(8)
+        path, member = archives.split_ref(self.ref)
+        packed = archives.open_zip(path).getinfo(member).compress_size if member else self.size
+        with archives.opened(self.ref) as stored:
+            magic = stored.read(8)
+            stored.seek(0)
             unpack = next((unpack for start, unpack in UNPACKERS.items() if magic.startswith(start)), None)
-            stream = stack.enter_context(unpack(stored)) if unpack else stored
-            total, unpacked = self.size, 0
-            packed = self.member.compress_size if self.member else total
+            stream, unpacked = unpack(stored) if unpack else stored, 0
             while data := stream.read(size or BLOCK_BYTES):
                 unpacked += len(data)
-                share = min(1, stored.tell() / max(total, 1))
+                share = min(1, stored.tell() / max(self.size, 1))
                 limits.check_expansion(int(packed * share), unpacked)
                 yield Block(data, share)
 
@@ -74,8 +74,7 @@ class TableFile(NamedTuple):
         for data, end in blocks:
             parts.append(data)
             size += len(data)
-            if size / max(end, 1e-9) > limits.MAX_WHOLE_BYTES:
-                raise SourceError("it is over 1 GiB and must be read at once, so save it as CSV, JSON Lines or Parquet")
+            limits.check_whole(size / max(end, 1e-9))
         return b"".join(parts)
 
 
@@ -99,7 +98,8 @@ def after_last_line(data: bytes, before: int | None = None) -> int:
 
 
 def _encoding(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data[: after_last_line(data) or None] if len(data) == BLOCK_BYTES else data).best()
-    return match.encoding if match else "utf-8"
+    # Rows of plain ASCII say nothing about the encoding, and would drown the few that do.
+    telling = data if b"\0" in data[:64] else b"\n".join(line for line in data.splitlines() if not line.isascii())
+    return chardet.detect(telling, include_encodings=ENCODINGS)["encoding"] or "utf-8"
