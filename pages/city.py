@@ -1,11 +1,11 @@
 """One place from the inside: a city or a district with its landmarks, or a landmark among its neighbours."""
 
 import streamlit as st
-from mapmaker.ui.filters import selection_controls
 
 from mapmaker.geo import LANDMARK_M
 from mapmaker.ui import folded, state
 from mapmaker.ui.explanation import explain_place
+from mapmaker.ui.filters import selection_controls
 from mapmaker.ui.focus import camera_box, entered_place, focus_on, show_title
 from mapmaker.ui.frame import MAP_HEIGHT, map_frame, require_positions
 from mapmaker.ui.index import LISTED_PLACES, ranked_places

@@ -1,11 +1,11 @@
 """The whole collection: its places on one map, the top cities, and their saliency."""
 
 import streamlit as st
-from mapmaker.ui.filters import selection_controls
 
 from mapmaker.geo import CITY_M, format_length
 from mapmaker.ui import folded, state
 from mapmaker.ui.explanation import explain_places
+from mapmaker.ui.filters import selection_controls
 from mapmaker.ui.frame import MAP_HEIGHT, map_frame, require_positions
 from mapmaker.ui.index import world_tables
 from mapmaker.ui.map_view import show_map

@@ -7,7 +7,6 @@ import streamlit as st
 from mapmaker.atlas.core import NAME_LIMIT
 from mapmaker.places.place import Place
 from mapmaker.ui import state
-from mapmaker.ui.text import plain
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
@@ -49,7 +48,7 @@ def marked_places(atlas: "Atlas") -> None:
         if places:
             st.caption(title)
         for place in places:
-            st.page_link(state.script_of("city"), label=plain(place.name), query_params={"place": place.id})
+            state.place_link(place)
 
 
 def _note(sentence: str, undo: str) -> bool:

@@ -8,7 +8,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mapmaker.ui import state
 from mapmaker.ui.shell import heading
-from mapmaker.ui.text import plain
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
@@ -37,6 +36,6 @@ def map_frame() -> tuple[DeltaGenerator, DeltaGenerator]:
 def breadcrumb(ancestors: Sequence["Place"]) -> None:
     """Links to the World page and to each enclosing place, widest first."""
     with st.container(key="breadcrumb", horizontal=True, gap=None, vertical_alignment="center"):
-        st.page_link(state.script_of("world"), label="World")
+        st.page_link(state.script_of("world"), label="World", query_params=state.carried())
         for place in ancestors:
-            st.page_link(state.script_of("city"), label=plain(place.name), query_params={"place": place.id})
+            state.place_link(place)

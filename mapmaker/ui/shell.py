@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 PAGES = ("World", "City", "Landmark", "Paths", "Classify", "Data")
 _PAGES_AT_A_PLACE = ("City", "Landmark", "Paths")
+_MAP_PAGES = ("World", "City", "Paths")
 _HERE = Path(__file__).parent
 _PROGRESS_INTERVAL_S = 0.3
 
@@ -77,7 +78,7 @@ def opening_script() -> str:
 def _masthead(title: str) -> st.delta_generator.DeltaGenerator:
     if place := st.query_params.get("place"):
         st.session_state["last_place"] = place
-    at_place = {"place": st.session_state["last_place"]} if "last_place" in st.session_state else None
+    at_place = {"place": st.session_state["last_place"]} if "last_place" in st.session_state else {}
     masthead = st.container(key="masthead", horizontal=True, vertical_alignment="center", gap="small")
     masthead.html('<span class="brand">Mapmaker</span>', width="content")
     links = masthead.container(key="navigation", horizontal=True, gap=None, width="content", wrap=False)
@@ -85,7 +86,8 @@ def _masthead(title: str) -> st.delta_generator.DeltaGenerator:
         script = state.script_of(name.lower())
         if Path(script).exists():
             link = links.container(key="here" if name == title else f"to-{name}", width="content")
-            link.page_link(script, label=name, query_params=at_place if name in _PAGES_AT_A_PLACE else None)
+            query = (at_place if name in _PAGES_AT_A_PLACE else {}) | (state.carried() if name in _MAP_PAGES else {})
+            link.page_link(script, label=name, query_params=query)
     return masthead
 
 

@@ -9,6 +9,8 @@ import streamlit as st
 from mapmaker import settings
 from mapmaker.errors import MapmakerError
 from mapmaker.ui import hosting
+from mapmaker.ui.filters import filter_parameters
+from mapmaker.ui.text import plain
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
@@ -68,11 +70,18 @@ def go_to(page: str, place: "Place | str | None" = None, **parameters: str) -> N
 
 
 def enter(place_id: str | None) -> None:
-    """Go into the place that was just clicked, if one was. The switches of the method go along; the sliders start anew."""
+    """Go into the place just clicked, if any."""
     if place_id:
-        go_to(
-            "city", place_id, **{name: st.query_params[name] for name in ("labels", "votes") if name in st.query_params}
-        )
+        go_to("city", place_id, **carried())
+
+
+def carried() -> dict[str, str]:
+    """What a link from one map to another keeps: the filters and the method's switches. The sliders start anew."""
+    return filter_parameters() | {name: text for name, text in st.query_params.items() if name in ("labels", "votes")}
+
+
+def place_link(place: "Place") -> None:
+    st.page_link(script_of("city"), label=plain(place.name), query_params={"place": place.id} | carried())
 
 
 def script_of(page: str) -> str:
