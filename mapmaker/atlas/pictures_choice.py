@@ -23,7 +23,7 @@ from mapmaker.vision import features
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
-PICKS = 5
+PICKS, GLANCE = 5, 8
 TRIES_A_PHOTO = 5  # so a place still gets its 300 photos when four links in five are dead
 LANDMARKS_TRIED = 5
 
@@ -67,6 +67,16 @@ def gallery_of(
         if slot.gallery is None:
             slot.gallery = _new_gallery(atlas, place, most, own)
         return slot.gallery
+
+
+def is_gathered(atlas: "Atlas", place: Place | None, most: int | None) -> bool:
+    """Whether `gallery_of` would answer at once."""
+    return _slot(atlas.collection, place and place.id, most).gallery is not None
+
+
+def glance(atlas: "Atlas", place: Place | None) -> Gallery:
+    """A few photos, compared by their colours alone: enough for a provisional pick, and it needs no model."""
+    return _gather(plan(atlas, place, candidates_of(atlas, place, GLANCE), GLANCE, "colours"))
 
 
 def _new_gallery(atlas: "Atlas", place: Place | None, most: int | None, own: np.ndarray | None) -> Gallery:

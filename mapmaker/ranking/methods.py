@@ -59,6 +59,7 @@ def forest(gallery: Gallery, bandwidth: float) -> density_tree.Forest:
 def graph(gallery: Gallery) -> "sparse.csr_array":
     from mapmaker.ranking import canonical
 
+    check_size("canonical", len(gallery))
     return canonical.match_graph(gallery.points(), space(gallery), gallery.voters())
 
 
