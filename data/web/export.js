@@ -19,13 +19,10 @@ function backdrop(map, cells, { cells: { speck, opacity }, theme, home }) {
     const across = (cells.x[i] + 0.5) / cells.side;
     const x = Math.floor((across - Math.round(across - middle)) * world - corner.x);
     const y = Math.floor(((cells.y[i] + 0.5) / cells.side) * world - corner.y);
-    if (x >= 0 && x < width && y >= 0 && y <= height) lit.set(y * width + x, (lit.get(y * width + x) ?? 0) + cells.photos[i]);
+    if (x >= 0 && x < width && y >= 0 && y < height) lit.set(y * width + x, (lit.get(y * width + x) ?? 0) + cells.photos[i]);
   }
   const sharp = Math.min(2, Math.round(devicePixelRatio)) || 1;
-  const size = Math.min(2.4, Math.max(0.5, speck / lit.size ** 0.22));
-  const crowd = Float32Array.from(lit.values()).sort()[Math.floor(lit.size * 0.995)] ?? 0;
-  const brightest = Math.max(crowd * (1 + 3 * size ** 2), 14);
-
+  const size = Math.min(2.2, Math.max(0.45, speck / lit.size ** 0.22));
   const canvas = Object.assign(element("canvas", "mm-density"), { width: width * sharp, height: height * sharp });
   const [light, sigma] = [new Float32Array(canvas.width * canvas.height), size * sharp];
   for (let reach = Math.ceil(3 * sigma), dy = -reach; dy <= reach; dy++) {
@@ -33,10 +30,12 @@ function backdrop(map, cells, { cells: { speck, opacity }, theme, home }) {
       const share = Math.exp(-(dx * dx + dy * dy) / (2 * sigma * sigma));
       lit.forEach((photos, pixel) => {
         const [x, y] = [(pixel % width) * sharp + dx, Math.floor(pixel / width) * sharp + dy];
-        if (x >= 0 && x < canvas.width && y >= 0 && y < canvas.height) light[y * canvas.width + x] += photos * share;
+        if (x >= 0 && x < canvas.width && y >= 0 && y < canvas.height) light[y * canvas.width + x] += Math.sqrt(photos) * share;
       });
     }
   }
+  const peaks = Float32Array.from(lit.keys(), (pixel) => light[(Math.floor(pixel / width) * canvas.width + (pixel % width)) * sharp]);
+  const brightest = Math.max(peaks.sort()[Math.floor(lit.size * 0.99)] ?? 0, 5);
   const stops = theme.ember.map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
   const image = new ImageData(canvas.width, canvas.height);
   light.forEach((level, pixel) => {

@@ -1,6 +1,7 @@
 """The content of each kind of export."""
 
 import math
+import re
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -41,6 +42,7 @@ class Export:
     title: str | None = None
     dark: bool = False
     pictures: bool = True
+    ranked_on: int = 40
     flows: bool = False
     dpi: float = 300
 
@@ -49,6 +51,8 @@ class Export:
             raise OptionError(f"The resolution must be between {MIN_DPI} and {MAX_DPI} dpi, not {self.dpi:g}.")
         if self.top is not None and self.top < 1:
             raise OptionError(f"The number of places must be at least 1, not {self.top}.")
+        if self.ranked_on < 1:
+            raise OptionError(f"A picture must be chosen among at least 1 photo, not {self.ranked_on}.")
         self.atlas, self.left_out = self.source.shareable()
         # Found again among the photos that are shared: the private ones may have decided where it lay.
         which = self.inside.id if isinstance(self.inside, Place) else self.inside
@@ -113,7 +117,7 @@ class Export:
         self, scene: Scene, spots: list[Spot], pictured: list[Place], points: tuple, *, last_zoom: float
     ) -> Sheet:
         summary = self.atlas.summary
-        spots = with_pictures(self.atlas, spots, pictured if self.pictures else [], wait=True)
+        spots = with_pictures(self.atlas, spots, pictured if self.pictures else [], wait=True, most=self.ranked_on)
         local = self.place or (None if self.box else self.atlas.only_city())
         title = self.title or (local.name if local else self.region_name) or _title_of(scene)
         shown = self.place or summary
@@ -130,6 +134,7 @@ class Export:
             unit=f"{summary.voter}s",
             theme=DARK if self.dark else LIGHT,
             home=scene.home,
+            ranked=spots,
             labels=lay_out(spots, scene.home, last_zoom=last_zoom),
             points=Points(*points),
         )
@@ -177,4 +182,5 @@ def _region(region: Box | str | None) -> tuple[str, Box | None]:
 
 
 def _title_of(scene: Scene) -> str:
-    return "The photographed world" if scene.home.box.width > 300 else scene.atlas.summary.title
+    name = re.sub(r"(\.[a-z]{2,7}){1,2}$", "", scene.atlas.summary.title)
+    return "The photographed world" if scene.home.box.width > 300 else name[:1].upper() + name[1:]

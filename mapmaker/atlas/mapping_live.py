@@ -21,7 +21,7 @@ from mapmaker.places.place import Place
 if TYPE_CHECKING:
     import pandas as pd
 
-FIRST_PLACES, ALL_PLACES = 150, 1500
+FIRST_PLACES, ALL_PLACES = 400, 1500
 OPENED_PLACES, LANDMARKS_A_PLACE = 4, 150
 MARGIN = 1.35  # drawn beyond the window, so that a short drag shows no edge
 IMAGE_PIXELS = 4_000_000

@@ -1,11 +1,12 @@
 """What a map of an atlas shows: its frame, and which places ask for a label from which zoom."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,11 +19,13 @@ from mapmaker.places.place import Place, places_of
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
-    from mapmaker.atlas.pictures import Pick
+    from mapmaker.atlas.pictures_choice import Pick
 
 PICTURED = 24  # of a list's places, the first get a thumbnail
-PIXELS_A_LABEL = 13_000  # the home view holds about one label for this area; each closer zoom allows more
+PIXELS_A_LABEL = 17_000  # the home view holds about one label for this area; each closer zoom allows more
 MORE_A_ZOOM = 2.6
+LONELY_PX, _LONELY_AMONG = 55, 1500  # a town this far from every better one shows whatever its rank
+_ALWAYS_NAMED = 8
 WIDEST_WITHOUT_LANDMARKS_M = 3 * LANDMARK_M
 _FRAMED_CITIES, _FRAMED_LANDMARKS = 100, 30
 
@@ -45,7 +48,7 @@ class Scene:
             raise DataError("No photo has a position, so there is no map to draw.")
         if self.box:
             return View.fitting(self.box, self.width, self.height)
-        margin = min(self.width, self.height) * 0.13
+        margin = min(self.width, self.height) * 0.11
         return View.fitting(_frame(self.atlas, self.inside), self.width, self.height, margin)
 
     def places(self, top: int) -> list[Place]:
@@ -65,18 +68,24 @@ class Scene:
 
     def spots(self, places: Sequence[Place], landmarks: dict[Place, list[Place]]) -> list[Spot]:
         """The places, then the landmarks of some of them, which take over as their place outgrows the window."""
+        x, y = self.home.pixels([place.lat for place in places], [place.lon for place in places])
         at_home = self.home.holds([place.lat for place in places], [place.lon for place in places])
         order = np.where(at_home, np.cumsum(at_home), np.arange(len(places)) + 1)
-        allowed = max(self.width * self.height / PIXELS_A_LABEL, 10)
+        closer = by_rank = np.log(order / max(self.width * self.height / PIXELS_A_LABEL, 10)) / math.log(MORE_A_ZOOM)
+        if self.radius_m > 10 * WIDEST_WITHOUT_LANDMARKS_M:
+            closer = np.minimum(by_rank, np.log2(LONELY_PX / _distance_to_better(x, y)))
+        vague = np.array([_is_vague(place) for place in places], bool) & (order > _ALWAYS_NAMED)
+        closer = np.where(vague, np.maximum(by_rank + 1, 1), closer)
         spots = []
-        for place, nth in zip(places, order.tolist(), strict=True):
-            earliest = self.home.zoom + math.log(nth / allowed, MORE_A_ZOOM) if nth > allowed else -math.inf
+        for place, nth, zooms in zip(places, order.tolist(), closer.tolist(), strict=True):
+            earliest = self.home.zoom + zooms if zooms > 0 else -math.inf
             until = self.landmark_zoom(place) + 1.5 if landmarks.get(place) else math.inf
             spots.append(replace(self.spot(place, nth), earliest=earliest, until=until))
         finer: dict[str, Spot] = {}
         for parent, children in landmarks.items():
             for nth, child in enumerate(children, 1):
                 earliest = self.landmark_zoom(parent) + math.log(max(nth / 6, 1), 1.7)
+                earliest += 2 * (_is_vague(child) and nth > 3)
                 spot = self.spot(child, nth + 2)
                 finer.setdefault(child.id, replace(spot, kind="landmark", earliest=min(earliest, 16)))
         return spots + list(finer.values())
@@ -93,7 +102,8 @@ class Scene:
         """The places that get a thumbnail."""
         if "image" not in self.atlas.summary.columns:
             return []
-        first = self.at_home(places)[:PICTURED]
+        seen = enumerate(self.at_home(places))
+        first = [place for nth, place in seen if nth < _ALWAYS_NAMED or not _is_vague(place)][:PICTURED]
         return first + [child for children in landmarks.values() for child in children[: PICTURED // 2]]
 
     @property
@@ -102,13 +112,13 @@ class Scene:
         return [*simulated, "Outlines: Natural Earth", "Town names: GeoNames (CC BY 4.0)"]
 
 
-def with_pictures(atlas: "Atlas", spots: Sequence[Spot], places: Sequence[Place], *, wait: bool) -> list[Spot]:
-    """The spots, those of `places` with their best photos."""
+def with_pictures(atlas: "Atlas", spots: Sequence[Spot], places: Sequence[Place], **options: Any) -> list[Spot]:
+    """The spots, those of `places` with their best photos. The options are those of `pictures.thumbnails`."""
     if not places:
         return list(spots)
     from mapmaker.atlas import pictures
 
-    found = pictures.thumbnails(atlas, places, wait=wait)
+    found = pictures.thumbnails(atlas, places, **options)
     rosters = {key: tuple(map(_picture, picks)) for key, picks in found.items()}
     return [replace(spot, pictures=rosters[spot.id]) if spot.id in rosters else spot for spot in spots]
 
@@ -118,6 +128,18 @@ def _picture(pick: "Pick") -> Picture:
     if not pick.licence:
         return Picture(pick.jpeg)
     return Picture(pick.jpeg, printable(", ".join(filter(None, (pick.author, pick.licence)))), pick.page or "")
+
+
+def _is_vague(place: Place) -> bool:
+    """Whether the name only says where the place lies ("Zwinger, 300 m NW"). Such a label waits for a closer zoom."""
+    return bool(re.search(r"\d\sk?m [NESW]{1,3}$|\d°[EW]$", place.name))
+
+
+def _distance_to_better(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    at = (x + 1j * y)[:_LONELY_AMONG]
+    distances = np.full(len(x), 1e-9)
+    distances[: len(at)] += [np.abs(at[:nth] - at[nth]).min(initial=1e9) for nth in range(len(at))]
+    return distances
 
 
 def _frame(atlas: "Atlas", inside: Place | None) -> Box:
@@ -140,7 +162,7 @@ def _frame(atlas: "Atlas", inside: Place | None) -> Box:
     near = away <= 1.4 * np.quantile(away, share, weights=votes, method="inverted_cdf")
     box = Box.of_points(lat[near], lon[near])
     if box.width > 230:
-        return Box(-135, min(box.south, -45), 180, max(box.north, 62))
+        return Box(-160, min(box.south, -45), 180, max(box.north, 62))
     spare_lat = max(least_m / METRES_PER_DEGREE - (box.north - box.south) / 2, 0)
     spare_lon = max(min(least_m / METRES_PER_DEGREE / math.cos(math.radians(box.north)), 20) - box.width / 2, 0)
     west, east = wrap_lon([box.west - spare_lon, box.east + spare_lon])

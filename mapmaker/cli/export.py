@@ -41,6 +41,7 @@ def _checked_early(context: click.Context, _option: click.Parameter, path: Path)
 @click.option("--title", metavar="TEXT", help="The map's title [the name of the place or collection].")
 @click.option("--dark", is_flag=True, help="Use the dark theme.")
 @click.option("--pictures/--no-pictures", default=True, help="Show the places' best photos [yes].")
+@click.option("--ranked-on", default=40, metavar="N", help="Choose among N photos of a place not yet ranked [40].")
 @click.option("--dpi", type=float, default=300, metavar="N", help="The resolution of the A3 poster [300].")
 @atlas_source
 def export(atlas: "Atlas", output: Path, **options: Any) -> None:

@@ -1,7 +1,6 @@
 """The backdrop: every photo leaves a speck of light, and crowds of them glow."""
 
 import math
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,20 +10,21 @@ from mapmaker.maps.sheet import Points
 from mapmaker.maps.view import View
 
 SHADES = 96
-GLOW_PX, GLOW_SHARE = 7.0, 0.55
-SPECK_PX, LONE_OPACITY = 5.6, 0.72
+SPECK_PX, LONE_OPACITY = 5.0, 0.8
+GLOW_PX, GLOW_SHARE = 6.0, 0.3
 
 
-class Exposure(NamedTuple):
-    speck_px: float
-    brightest: float  # this many photos on one speck take the last colour
-
-    @classmethod
-    def of(cls, counts: np.ndarray) -> "Exposure":
-        """From the photos on each lit pixel of a screenful: few photos get large specks, many get fine ones."""
-        speck = float(np.clip(SPECK_PX / max(len(counts), 1) ** 0.22, 0.5, 2.4))
-        crowd = float(np.quantile(counts, 0.995)) if len(counts) else 0
-        return cls(speck, max(crowd * (1 + 3 * speck**2), 14.0))
+def backdrop(points: Points, view: View, ramp: tuple[str, ...], sharpness: float = 1) -> Image.Image:
+    """A palette image with transparency, of `sharpness` pixels to one of the view's. A lone photo has brightness 1."""
+    light = count_photos(points, view, sharpness)
+    lit = np.flatnonzero(light)
+    light.flat[lit] = np.sqrt(light.flat[lit])  # or a stack of photos on one coordinate would swell into a blot
+    speck = sharpness * float(np.clip(SPECK_PX / max(len(lit), 1) ** 0.22, 0.45, 2.2))  # few photos, large specks
+    light = cv2.GaussianBlur(light, (0, 0), speck) * (2 * math.pi * speck**2)
+    brightest = max(float(np.quantile(light.flat[lit], 0.99)) if len(lit) else 0, 5)
+    small = cv2.resize(light, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    glow = cv2.GaussianBlur(np.sqrt(small), (0, 0), GLOW_PX * sharpness / 4)
+    return shade(light + GLOW_SHARE * cv2.resize(glow, light.shape[::-1]), brightest, ramp, lone_opacity=LONE_OPACITY)
 
 
 def count_photos(points: Points, view: View, sharpness: float = 1) -> np.ndarray:
@@ -42,24 +42,6 @@ def count_photos(points: Points, view: View, sharpness: float = 1) -> np.ndarray
 
 def image_size(view: View, sharpness: float) -> tuple[int, int]:
     return max(round(view.width * sharpness), 1), max(round(view.height * sharpness), 1)
-
-
-def backdrop(points: Points, view: View, ramp: tuple[str, ...], sharpness: float = 1) -> Image.Image:
-    counts = count_photos(points, view, sharpness)
-    screen = cv2.resize(counts, image_size(view, 1), interpolation=cv2.INTER_AREA) * sharpness**2
-    return develop(counts, Exposure.of(screen[screen > 0.4]), ramp, sharpness)
-
-
-def develop(counts: np.ndarray, exposure: Exposure, ramp: tuple[str, ...], sharpness: float = 1) -> Image.Image:
-    """Counts as a palette image with transparency. A lone photo has brightness 1."""
-    speck = exposure.speck_px * sharpness
-    light = cv2.GaussianBlur(counts, (0, 0), speck) * (2 * math.pi * speck**2)
-    # The glow comes from compressed light, or one stack of photos on one coordinate would flood its surroundings.
-    small = cv2.resize(np.sqrt(light), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    glow = cv2.GaussianBlur(small, (0, 0), GLOW_PX * sharpness / 4)
-    return shade(
-        light + GLOW_SHARE * cv2.resize(glow, counts.shape[::-1]), exposure.brightest, ramp, lone_opacity=LONE_OPACITY
-    )
 
 
 def shade(light: np.ndarray, brightest: float, ramp: tuple[str, ...], *, lone_opacity: float) -> Image.Image:

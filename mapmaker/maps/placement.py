@@ -15,10 +15,10 @@ _ANGLES = np.radians([0, 180, 270, 90, 315, 225, 45, 135, 338, 202, 22, 158, 292
 _EAST, _SOUTH = np.cos(_ANGLES), np.sin(_ANGLES)
 LONGEST_GAP = 116.0
 _PICTURE_GAPS = np.array([9.0, 26.0, 50.0, 80.0, LONGEST_GAP])
-_NAME_GAPS = np.array([2.0, 18.0, 38.0])
+_NAME_GAPS = np.array([2.0, 18.0, 38.0, 60.0])
 _LEADERS_FOR_NAMES = 24  # a name further down the order stands by its dot or waits
 _LOOK_AHEAD = 32
-_COVERING_COST = 150.0  # in pixels of leader line
+_COVERING_COST, _CONFUSING_COST = 150.0, 60.0  # in pixels of leader line
 
 kernel = njit(nogil=True, cache=True)
 
@@ -81,12 +81,19 @@ def _leader_hits(own, others, dx, dy):  # type: ignore[no-untyped-def]
 
 
 @kernel
+def _beside(own, dx, dy):  # type: ignore[no-untyped-def]
+    """Whether another place's dot, (dx, dy) away, is so close to a label's name that it would seem to be named."""
+    return own[NAME, 0] - 13 < dx < own[NAME, 2] + 13 and own[NAME, 1] - 6 < dy < own[NAME, 3] + 6
+
+
+@kernel
 def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown):  # type: ignore[no-untyped-def]
     """Give room at magnification `scale` to as many of the `waiting` places as have it, in order.
 
     Place i has two labels: 2i with its picture and 2i + 1 without, which stands in until the picture fits.
     `shown[label]` is the magnification from which it shows, or infinity. `sizes[i]` is dot radius, name width, name
-    height and picture side. A place inside `frame` keeps its label inside. `cell` is twice the longest label's reach.
+    height and picture side. A place in the window keeps its label inside `frame`, the window less a margin.
+    `cell` is twice the longest label's reach.
     """
     buckets = 4 * len(x) + 1
     head, following = np.full(buckets, -1), np.full(len(x), -1)
@@ -117,14 +124,14 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
             continue
 
         named = shown[2 * i + 1] <= scale
-        framed = frame[0] <= x[i] <= frame[2] and frame[1] <= y[i] <= frame[3]
+        framed = 0 <= x[i] <= frame[2] + frame[0] and 0 <= y[i] <= frame[3] + frame[1]
         for label in range(2 * i + (sizes[i, 3] == 0), 2 * i + 2 - named):
             side = 0.0 if label % 2 else sizes[i, 3]
             gaps = _PICTURE_GAPS if side else _NAME_GAPS
             best = np.inf
             for candidate in range(len(gaps) * 16 if side or turn < _LEADERS_FOR_NAMES else 8):
                 gap, direction = gaps[candidate // 16], candidate % 16
-                cost = gap * (1 if side else 2) + direction * 0.7
+                cost = gap * (1 if side else 1.5) + direction * 0.7
                 if cost >= best:
                     continue
                 _arrange(trial, direction, gap, dot, width, height, side)
@@ -148,6 +155,8 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
                         or _leader_hits(placed, trial, -dx * scale, -dy * scale)
                     ):
                         cost = np.inf
+                    elif _beside(trial, dx * scale, dy * scale) or _beside(placed, -dx * scale, -dy * scale):
+                        cost += _CONFUSING_COST
                 # Step aside for the next places in the order: a covered dot would keep them off the map.
                 for ahead in range(1, min(_LOOK_AHEAD, len(waiting) - turn)):
                     if cost >= best:
@@ -155,6 +164,8 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
                     j = waiting[turn + ahead]
                     if overlap_ends(trial, 3, trial, 1, x[j] - x[i], y[j] - y[i], scale, np.inf) > 0:
                         cost += _COVERING_COST / (1 + ahead / 8)
+                    elif _beside(trial, (x[j] - x[i]) * scale, (y[j] - y[i]) * scale):
+                        cost += _CONFUSING_COST / (1 + ahead / 8)
                 if cost < best:
                     best, shown[label] = cost, scale
                     for value in range(12):

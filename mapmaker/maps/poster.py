@@ -52,13 +52,13 @@ def poster(sheet: Sheet, kind: str, dpi: float = DPI) -> bytes:
         # The origin is the map's top left corner.
         axes.set(xlim=(-MARGIN, page.width - MARGIN), ylim=(page.height - HEAD, -HEAD))
         axes.set_axis_off()
-        texts = [sheet.title, sheet.subtitle, *sheet.notes, *credits, *(label.spot.name for label in labels)]
+        texts = [sheet.title, sheet.subtitle, *sheet.notes, *credits, *(spot.name for spot in sheet.ranked)]
         letters = Lettering(axes, 72 / PIXELS_AN_INCH, texts)
         poster_map.draw(
             axes, letters, sheet, labels, points=72 / PIXELS_AN_INCH, sharpness=min(dpi / PIXELS_AN_INCH, 2.5)
         )
         _heading(axes, letters, sheet)
-        _index(letters, sheet, labels)
+        _index(letters, sheet)
         _small_print(letters, sheet, credits)
         options = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
         metadata = {"Title": text.printable(sheet.title)}
@@ -78,14 +78,14 @@ def _heading(axes: Axes, letters: Lettering, sheet: Sheet) -> None:
         letters.write(right, -62 - 14 * row, note, 11, theme.accent, align="right", room=290)
 
 
-def _index(letters: Lettering, sheet: Sheet, labels: list[Label]) -> None:
+def _index(letters: Lettering, sheet: Sheet) -> None:
     theme, top = sheet.theme, sheet.home.height + 36
     columns = int(sheet.home.width // INDEX_COLUMN)
     step = (sheet.home.width + 24) / columns
-    if labels:
+    if sheet.ranked:
         letters.write(0, top, f"BY NUMBER OF {sheet.unit.upper()}", 8.5, theme.muted, bold=True)
-    for nth, label in enumerate(labels[: columns * INDEX_ROWS]):
-        x, y, spot = nth // INDEX_ROWS * step, top + 18 + nth % INDEX_ROWS * 16, label.spot
+    for nth, spot in enumerate(sheet.ranked[: columns * INDEX_ROWS]):
+        x, y = nth // INDEX_ROWS * step, top + 18 + nth % INDEX_ROWS * 16
         letters.write(x + 14, y, str(spot.rank), 11, theme.accent, bold=True, align="right")
         letters.write(x + 21, y, text.shortened(text.printable(spot.name), 15), 11.5, theme.ink, room=step - 82)
         letters.write(x + step - 24, y, f"{spot.votes:,}", 10.5, theme.muted, align="right")

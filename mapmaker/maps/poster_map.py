@@ -115,7 +115,8 @@ def _label(axes: Axes, letters: Lettering, sheet: Sheet, label: Label, points: f
     theme = sheet.theme
     x, y = map(float, sheet.home.pixels(label.spot.lat, label.spot.lon))
     if end := label.leader:
-        axes.plot([x, x + end[0]], [y, y + end[1]], color=theme.ink, linewidth=0.7 * points, alpha=0.85, zorder=5)
+        for colour, weight, opacity in ((theme.land, 2.4, 0.7), (theme.ink, 0.8, 1)):
+            axes.plot([x, x + end[0]], [y, y + end[1]], color=colour, lw=weight * points, alpha=opacity, zorder=5)
     axes.add_artist(Circle((x, y), label.dot_px, fc=theme.ink, ec=theme.paper, lw=1.1 * points, zorder=6))
     if label.picture:
         left, top, right, bottom = np.add(label.picture, [x, y, x, y])

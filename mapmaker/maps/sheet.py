@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapmaker.maps.layout import Label
+from mapmaker.maps.layout import Label, Spot
 from mapmaker.maps.theme import Theme
 from mapmaker.maps.view import View
 
@@ -23,5 +23,6 @@ class Sheet(NamedTuple):
     unit: str  # what the votes count, such as "photographers"
     theme: Theme
     home: View
+    ranked: list[Spot]  # best first, whether or not they found room
     labels: list[Label]
     points: Points
