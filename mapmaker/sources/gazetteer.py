@@ -35,8 +35,11 @@ class Town(NamedTuple):
     lon: float
     population: int
     weight: float
-    aliases: frozenset[str]
+    aliases: str  # its folded names, each between bars
     region: Region
+
+    def is_called(self, folded: str) -> bool:
+        return f"|{folded}|" in self.aliases
 
     @property
     def reach_m(self) -> float:
@@ -65,7 +68,7 @@ def towns() -> Towns:
 def town(index: int) -> Town:
     name, aliases, region = (_table("towns")[column][index].as_py() for column in ("name", "aliases", "region"))
     lat, lon, population, weight = (column[index].item() for column in towns())
-    return Town(name, lat, lon, population, weight, _split(aliases), _region(region))
+    return Town(name, lat, lon, population, weight, aliases, _region(region))
 
 
 @cache

@@ -15,8 +15,8 @@ from mapmaker.places.naming.towns import hearts, nearby_towns
 from mapmaker.workers import core_count, in_threads
 
 # Photos read for each place. The budget follows the rank alone, so that a longer list starts with the same names.
-BUDGETS = ((30, 4000), (300, 1000), (np.inf, 300))
-BATCH_PHOTOS = 30_000
+BUDGETS = ((30, 3000), (300, 600), (2000, 300), (np.inf, 150))
+BATCH_PHOTOS = 15_000
 FEW_VOTERS = 4  # in a place of so few, one voter's title may be all there is
 TOWN_SCALE_M = 3_000.0  # from this radius, places are towns rather than sights
 
@@ -54,13 +54,14 @@ def gather_clues(
         sample = sample_places(photos, voters, batch, budgets[places])
         least = np.where((sample.voters <= FEW_VOTERS) | (personal or labels == "ratio"), 1, 2)
         usage = Usage(reader, sample, background, titles=labels != "ratio", least=least)
-        best = usage.best_tags(labels, least=1 if personal else 2)
+        best_tags, best_terms = usage.best_tags(labels, least=1 if personal else 2), usage.best_terms()
+        tags, terms = usage.write_out(photos, best_tags, best_terms)
         centres = lat[places], lon[places]
         at = hearts(photos, sample, radius_m / 10, *centres) if radius_m >= TOWN_SCALE_M else centres
         columns = (
             *(column.tolist() for column in (*centres, sample.voters)),
-            usage.by_place(best, usage.tags(best)),
-            usage.candidates(photos),
+            usage.by_place(best_tags, tags),
+            usage.by_place(best_terms, terms),
             nearby_towns(at[0], at[1], max(radius_m / 4, 1000.0)),
             _commonest(photos, sample, "landmark"),
             _commonest(photos, sample, "album"),

@@ -1,5 +1,6 @@
 """What the photos of each place say: its best terms, spelled as most voters spell them."""
 
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -28,7 +29,7 @@ class Term(NamedTuple):
     precision: float  # their share of all who use it
     event: bool  # its dates huddle
     tagged: bool  # someone uses it as a tag
-    titled: bool  # `text` is from a title
+    titled: bool  # someone writes it so in a title, and not as a tag
 
 
 class Usage:
@@ -51,7 +52,7 @@ class Usage:
         anywhere, taggers = background.lookup(self.keys)
         self.precision = self.here * scale / np.maximum(anywhere, self.here * scale)
         self.taggers_anywhere = np.maximum(np.maximum(taggers, self.taggers_here * scale), 1)
-        self.wordlike = (self.keys & MACHINE == 0) & ~np.isin(self.keys, term_keys(lexicon.NOISE))
+        self.wordlike = (self.keys & MACHINE == 0) & ~np.isin(self.keys, _noise_keys())
 
     @property
     def ratio(self) -> np.ndarray:
@@ -69,50 +70,40 @@ class Usage:
             tie = (~self.taggers_here.astype(np.uint64) << np.uint64(32)) | (self.keys >> np.uint64(32))
         else:
             floor = np.maximum(np.minimum(least, self.voters), LEAST_SHARE * self.voters)
-            score, allowed, tie = (
-                self.tag_score,
-                np.flatnonzero(self.wordlike & (self.taggers_here >= floor)),
-                self.keys,
-            )
+            score, tie = self.tag_score, self.keys
+            allowed = np.flatnonzero(self.wordlike & (self.taggers_here >= floor))
         return allowed[best_of_groups(self.place[allowed], score[allowed], tie[allowed], most)]
 
-    def tags(self, chosen: np.ndarray) -> list[str]:
-        uses, term = self._uses_of(chosen)
-        tagged = self.uses.spans[uses] < 0
-        return self.reader.texts(self._spell(uses[tagged], term[tagged]))
-
-    def candidates(self, photos: Photos) -> list[list[Term]]:
-        """Each place's likeliest names, by the share of its voters who use a term times their share of its users."""
+    def best_terms(self) -> np.ndarray:
+        """Each place's likeliest names, by the voters who use a term here times their share of its users."""
         allowed = np.flatnonzero(self.wordlike)
         score = ((self.here - 0.9) * self.precision)[allowed]
-        chosen = allowed[best_of_groups(self.place[allowed], score, self.keys[allowed], CANDIDATES)]
-        uses, term = self._uses_of(chosen)
-        spans, here = self._spell(uses, term), self.here[chosen]
-        events = self._events(photos, uses, term, self.place[chosen]) & (here > 1)
-        columns = here, self.precision[chosen], events, self.taggers_here[chosen] > 0
-        terms = map(Term, self.reader.texts(spans), *(column.tolist() for column in (*columns, spans >= 0)))
-        return self.by_place(chosen, list(terms))
+        return allowed[best_of_groups(self.place[allowed], score, self.keys[allowed], CANDIDATES)]
+
+    def write_out(self, photos: Photos, tags: np.ndarray, terms: np.ndarray) -> tuple[list[str], list[Term]]:
+        """The chosen tags and terms, each in its most used spelling, where careful spellings count for more."""
+        chosen = np.union1d(tags, terms)
+        index = np.full(self._size, -1, np.int32)
+        index[self._common[chosen]] = np.arange(len(chosen))
+        term = index.take(self._entries)
+        uses = np.flatnonzero(term >= 0)
+        term, spans = term.take(uses), self.uses.spans.take(uses)
+
+        hashes, by_place = self.reader.spellings(spans), np.searchsorted(uses, self.uses.offsets[self.sample.offsets])
+        forms = tally(by_place, hashes, self.voter.take(uses), spans < 0)
+        example, of_term, hashes = spans[forms.first], term[forms.first], hashes[forms.first]
+        best = best_of_groups(of_term, forms.owners * (hashes & np.uint64(255)), hashes, 1)[chosen.searchsorted(terms)]
+        best_tags = best_of_groups(of_term, forms.marked, hashes, 1)[chosen.searchsorted(tags)]
+
+        events = self._events(photos, uses, term, self.place[chosen])[chosen.searchsorted(terms)]
+        here, titled = self.here[terms], forms.owners[best] > forms.marked[best]
+        columns = here, self.precision[terms], events & (here > 1), self.taggers_here[terms] > 0, titled
+        written = map(Term, self.reader.texts(example[best]), *(column.tolist() for column in columns))
+        return self.reader.texts(example[best_tags]), list(written)
 
     def by_place(self, chosen: np.ndarray, values: list[Item]) -> list[list[Item]]:
         cuts = np.searchsorted(self.place[chosen], np.arange(len(self.sample.voters) + 1)).tolist()
         return [values[start:stop] for start, stop in pairwise(cuts)]
-
-    def _uses_of(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The uses of the chosen terms, and which of them each is."""
-        index = np.full(self._size, -1, np.int32)
-        index[self._common[chosen]] = np.arange(len(chosen))
-        term = index[self._entries]
-        uses = np.flatnonzero(term >= 0)
-        return uses, term[uses]
-
-    def _spell(self, uses: np.ndarray, term: np.ndarray) -> np.ndarray:
-        """For each term, the span of its best spelling: the most used, where careful spellings count for more."""
-        spans = self.uses.spans[uses]
-        hashes, care = self.reader.spellings(spans)
-        forms = tally(np.array([0, len(uses)]), hashes + term.astype(np.uint64), self.voter[uses], spans >= 0)
-        first = forms.first
-        best = best_of_groups(term[first], forms.owners * care[first], hashes[first], 1)
-        return spans[first[best]]
 
     def _events(self, photos: Photos, uses: np.ndarray, term: np.ndarray, place: np.ndarray) -> np.ndarray:
         """Which terms are used on a few days only, or in one season at a place that is visited all year."""
@@ -133,3 +124,8 @@ class Usage:
         variance, all_year = spreads(term, moments[:, self.uses.photos[uses]], len(place))
         usual = spreads(places, moments, len(sample.voters))[1][place]
         return (variance < EVENT_DAYS**2 / 12) | ((all_year < SEASONAL * usual) & (usual > 0.3))
+
+
+@cache
+def _noise_keys() -> np.ndarray:
+    return term_keys(lexicon.NOISE)

@@ -1,13 +1,12 @@
 """Which of a place's terms could be its name, and how likely each is."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from mapmaker.places.naming import lexicon
 from mapmaker.places.naming.evidence import Term
-from mapmaker.sources import gazetteer
 from mapmaker.sources.folding import fold
 
 MAX_LENGTH = 45
@@ -51,7 +50,8 @@ def weigh(terms: list[Term], voters: int, personal: bool) -> list[Candidate]:
         if form.worth:
             trusted = term.voters - (0 if personal else 0.8)
             support = trusted / voters
-            score = support * (term.precision * trusted / term.voters) ** PRECISION_POWER * form.worth
+            worth = max(form.worth, 0.9) if term.precision > 0.9 and form.folded in _KINDS else form.worth
+            score = support * (term.precision * trusted / term.voters) ** PRECISION_POWER * worth
             if term.event and not personal:
                 score *= 0.6 if term.voters < 3 else 0.15
             found.append(Candidate(score, support, form, term))
@@ -70,17 +70,17 @@ def is_convincing(candidate: Candidate, personal: bool) -> bool:
     return agreed and candidate.score >= LEAST_BARE_SCORE and term.precision >= LEAST_BARE_PRECISION
 
 
-def in_full(part: Candidate, candidates: list[Candidate], around: Container[str]) -> Candidate:
+def in_full(part: Candidate, candidates: list[Candidate], is_wider: Callable[[str], bool]) -> Candidate:
     """ "Fontana di Trevi" for "Trevi", if enough of those who write the one write the other."""
     fuller = []
     for other in candidates:
         if part.form.folded in other.form.folded and (other.term.voters > 1 or _completes(other, part)):
             added = other.form.folded.replace(part.form.folded, "", 1)
-            share = 0.75 if added in around or added in gazetteer.region_names() else FULLER_SHARE
+            share = 0.75 if is_wider(added) else FULLER_SHARE
             if len(added) > 2 and other.term.voters >= share * part.term.voters:
                 fuller.append(other)
     if fuller:
-        return in_full(max(fuller, key=lambda other: other.term.voters), candidates, around)
+        return in_full(max(fuller, key=lambda other: other.term.voters), candidates, is_wider)
     variants = (other for other in candidates if other.form.key == part.form.key and not other.term.text.isascii())
     return part if part.term.titled else next(variants, part)
 
@@ -97,9 +97,9 @@ def form_of(text: str) -> Form:
     numbered = len(words) == 1 and any(map(str.isdigit, folded))
     if len(text) > MAX_LENGTH or numbered or folded in _EMPTY or not lexicon.NOISE.isdisjoint(plain):
         return Form(folded, key, 0, False)
-    if folded in gazetteer.region_names() or folded in lexicon.SUBJECTS or folded in lexicon.EPITHETS:
+    if folded in lexicon.SUBJECTS or folded in lexicon.EPITHETS:
         return Form(folded, key, 0, False)
-    if plain[-1] in lexicon.UNFINISHED and len(plain) > 1:
+    if len(plain) > 1 and (plain[-1] in lexicon.UNFINISHED or (plain[-2] == "by" and plain[-1] in lexicon.SUBJECTS)):
         return Form(folded, key, 0, False)
     if folded in _KINDS:
         return Form(folded, key, 0.5, False)

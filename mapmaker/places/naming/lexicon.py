@@ -9,30 +9,37 @@ def _folded(words: str) -> frozenset[str]:
 
 # They join the words of a name, in lower case, but never end one.
 JOINERS = _folded("""
-    of the and on upon de du des del della delle dello degli dei di da do dos das der den dem von vom van zum zur
+    of the and by on upon de du des del della delle dello degli dei di da do dos das der den dem von vom van zum zur
     am im an al alla au aux sur en y e et und i la le les el los las il lo l d
 """)
-ARTICLES = _folded("la le les el los las")  # a name may start with one
+ARTICLES = _folded("la le les el los las al de del van")  # with a capital, they may start one
+CLOSERS = _folded("view")  # they may end one, but start a caption
 # A phrase that holds one is a caption.
 CAPTION_WORDS = _folded("""
-    a at to from with by for near into over under through towards toward inside outside behind around along across
+    a at to from with for near into over under through towards toward inside outside behind around along across
     before after during above below off up down out or but not no is are was were be it its this that these those
-    my our your his her their me we us you he she they i'm some another more very just what when where how
+    my our your his her their me we you again still too also he she they i'm some another more very just what when where how
     view views looking seen taken visit visiting going walking here there in
     mit bei auf aus nach ist ein eine blick vor con per dal dalla nel nella una un une vue vista depuis avec dans desde
     w z na
 """)
-# Dates and occasions: they name an album, but not a place.
+MONTHS = _folded("""
+    january february march april june july august september october november december jan feb apr jun jul aug sep sept
+    oct nov dec januar februar märz juni juli oktober dezember gennaio febbraio aprile maggio giugno luglio agosto
+    settembre ottobre novembre dicembre
+""")
+# They name an album, but not a place.
 OCCASIONS = _folded("""
     vacation vacations holiday holidays trip roadtrip travel travels traveling travelling tourism tourist tourists
     urlaub reise ferien vacanze viaggio vacances voyage vacaciones viaje honeymoon wedding birthday party weekend
-    january february march april june july august september october november december jan feb apr jun jul aug sep sept
-    oct nov dec januar februar märz juni juli oktober dezember gennaio febbraio aprile maggio giugno luglio agosto
-    settembre ottobre novembre dicembre monday tuesday wednesday thursday friday saturday sunday
+    monday tuesday wednesday thursday friday saturday sunday
 """)
 # Never part of a place's name: cameras, apps, techniques and file names too.
-NOISE = OCCASIONS | _folded("""
-    img dsc dscn dscf dsc_ dcim pxl imgp pict gopr dji mvimg jpg jpeg png tif tiff heic raw untitled copy edit edited
+NOISE = (
+    OCCASIONS
+    | MONTHS
+    | _folded("""
+    img dsc dscn dscf dcim pxl imgp pict gopr dji mvimg jpg jpeg png tif tiff heic raw untitled copy edit edited
     image images photo photos foto fotos pic pics picture pictures photograph photography fotografie fotografia
     photographer screenshot scan video upload uploaded import export camera cameraroll cameraphone mobile
     flickr instagram instagramapp iphoneography iphoneonly squareformat hipstamatic foursquare facebook twitter tumblr
@@ -44,6 +51,7 @@ NOISE = OCCASIONS | _folded("""
     langzeitbelichtung streetphotography analog analogue film lomo polaroid selfie portrait
     unknown none null np nps lenstagged flickrandroidapp flickriosapp imported mono monochrom bn sw
 """)
+)
 # Kinds of place. Alone they are poor names; they are written apart from the rest of a name.
 KINDS_LAST = _folded("""
     abbey airport aquarium arch arena avenue basin bay beach bridge building butte campground canal canyon castle

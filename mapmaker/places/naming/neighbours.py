@@ -12,10 +12,11 @@ from mapmaker.places.naming.judging import Candidate, form_of
 from mapmaker.places.naming.towns import Located, distance_m
 
 STRONGER = 1.6  # times the support that a term needs here, to be taken from a better-ranked place
-MOSTLY_HERE = 0.35  # a term with this share of its users here needs less
+MUCH_HERE = 0.35  # a term with this share of its users here needs less
 
 
-class Spot(NamedTuple):
+class Landmark(NamedTuple):
+    name: str
     lat: float
     lon: float
 
@@ -26,7 +27,7 @@ class Neighbours:
     def __init__(self, apart_m: float) -> None:
         self._apart_m = apart_m
         self._apart_degrees = apart_m / METRES_PER_DEGREE
-        self._holders: dict[tuple[str, int], list[Spot]] = defaultdict(list)
+        self._holders: dict[tuple[str, int], list[Landmark]] = defaultdict(list)
 
     def claim(self, name: str, place: Located) -> bool:
         """Take a name for a place, unless a neighbour has it or one much like it."""
@@ -36,7 +37,7 @@ class Neighbours:
             for holder in self._holders.get((key, near), ()):
                 if distance_m(holder, place) <= self._apart_m:
                     return False
-        self._holders[key, band].append(Spot(place.lat, place.lon))
+        self._holders[key, band].append(Landmark(name, place.lat, place.lon))
         return True
 
 
@@ -45,12 +46,12 @@ class Family:
 
     def __init__(self) -> None:
         self._supports: dict[str, float] = {}
-        self._landmarks: list[tuple[str, Spot]] = []
+        self._landmarks: list[Landmark] = []
         self._lat, self._lon = array("d"), array("d")
 
     def owns(self, candidate: Candidate) -> bool:
         """Whether a better-ranked place uses the term about as much: then it names that place, or the whole area."""
-        needed = STRONGER if candidate.term.precision < MOSTLY_HERE else 1 / STRONGER
+        needed = STRONGER if candidate.term.precision < MUCH_HERE else 1 / STRONGER
         return candidate.support < needed * self._supports.get(candidate.form.key, 0)
 
     def add_terms(self, candidates: list[Candidate]) -> None:
@@ -60,11 +61,11 @@ class Family:
                 supports[form.key] = support
 
     def add_landmark(self, name: str, place: Located) -> None:
-        self._landmarks.append((name, Spot(place.lat, place.lon)))
+        self._landmarks.append(Landmark(name, place.lat, place.lon))
         self._lat.append(place.lat)
         self._lon.append(place.lon)
 
-    def nearest_landmark(self, place: Located) -> tuple[str, Spot] | None:
+    def nearest_landmark(self, place: Located) -> Landmark | None:
         if not self._landmarks:
             return None
         east = ((np.frombuffer(self._lon) - place.lon + 180) % 360 - 180) * math.cos(math.radians(place.lat))

@@ -13,7 +13,7 @@ def _either(words: frozenset[str], letters: int) -> str:
     return "|".join(sorted((word for word in words if len(word) >= letters), key=lambda word: (-len(word), word)))
 
 
-_APART = lexicon.KINDS | lexicon.EPITHETS
+_APART = lexicon.KINDS | lexicon.EPITHETS | lexicon.CLOSERS
 _INNER_CAPITAL = re.compile(r"(?<=[a-zà-ÿ]{3})(?=[A-Z])")
 _ROMAN = re.compile(r"[ivx]{2,4}", re.IGNORECASE)
 _JOINED = re.compile(f"({_either(lexicon.JOINERS, 2)})(the|la)?(?=...)")
@@ -27,6 +27,8 @@ _OF_A_TOWN = re.compile(r"(.{4,}er)(stra(?:s|ss|ß)e|platz|tor|allee)")
 
 def capitalise(text: str) -> str:
     words = _INNER_CAPITAL.sub(" ", text.strip("#").replace("_", " ")).split()
+    if not text.islower() and not text.isupper() and not re.search("[A-Za-z]", text):
+        return " ".join(words)  # other scripts have their own rules, which the writer knows
     if text.isupper() and len(text) > 4:
         words = [word.lower() for word in words]
     return " ".join(_capital(word, 0 < index < len(words) - 1) for index, word in enumerate(words))

@@ -10,7 +10,6 @@ from mapmaker.places.naming.background import TermCounts
 from mapmaker.places.naming.evidence import Usage
 from mapmaker.places.naming.tally import sample_places
 from mapmaker.places.naming.terms import SPARE_BITS, TermReader, term_keys
-from mapmaker.sources.folding import fold
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +29,7 @@ def tag_scores(
     usage = Usage(TermReader(photos), sample, background, titles=False, least=1)
     chosen = np.union1d(usage.best_tags("names", top, least=2), usage.best_tags("ratio", top))
     columns = {
-        "tag": pd.array(usage.tags(chosen), "str"),
+        "tag": pd.array(usage.write_out(photos, chosen, chosen[:0])[0], "str"),
         "here": usage.taggers_here[chosen],
         "anywhere": usage.taggers_anywhere[chosen].astype(int),
         "ratio": usage.ratio[chosen],
@@ -44,10 +43,7 @@ def find_tag(photos: Photos, text: str) -> np.ndarray:
     found = np.zeros(len(photos), bool)
     if not photos.has("tags"):
         return found
-    offsets, codes, vocabulary = photos.tags
-    if fold(text):
-        matches = TermReader(photos).vocabulary_keys() | SPARE_BITS == term_keys([text])[0] | SPARE_BITS
-    else:  # emoji and other symbols fold to nothing, so they must match as they are
-        matches = np.array([tag == text.strip() for tag in vocabulary.to_pylist()])
+    offsets, codes, _ = photos.tags
+    matches = TermReader(photos).vocabulary_keys() | SPARE_BITS == term_keys([text.strip()])[0] | SPARE_BITS
     found[np.searchsorted(offsets, np.flatnonzero(matches[codes]), side="right") - 1] = True
     return found

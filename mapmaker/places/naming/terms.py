@@ -23,7 +23,7 @@ MACHINE = np.uint64(2)  # set for machine tags, ids and bare numbers
 
 _BASE = 0x9E3779B97F4A7C15
 _LETTER, _DIGIT, _GAP, _STOP, _FULL_STOP, _MACHINE_MARK, _HYPHEN, _NOTHING = range(8)
-_PLAIN, _ARTICLE, _JOINER, _BREAK = range(4)  # what a word does in a phrase
+_PLAIN, _CLOSER, _ARTICLE, _JOINER, _BREAK = range(5)  # what a word does in a phrase
 _ROLE_SLOTS = 1 << 13
 
 
@@ -56,10 +56,9 @@ class TermReader:
         none = np.zeros(len(photos) + 1, np.int64)
         offsets, codes, vocabulary = photos.tags if photos.has("tags") else (none, np.empty(0, np.int32), None)
         self.tag_offsets, self.tag_codes = frozen(offsets, np.int64), frozen(codes, np.int32)
-        self.vocabulary = vocabulary
         self.word_offsets, self.word_bytes = _buffers(vocabulary, 0)
         self.title_offsets, self.title_bytes = _buffers(photos.columns.get("title"), len(photos))
-        self._tag_keys = np.zeros(len(self.word_offsets) - 1, np.uint64)
+        self._tag_keys, self._tag_spellings = np.zeros((2, len(self.word_offsets) - 1), np.uint64)
 
     def read(self, rows: np.ndarray, titles: np.ndarray | bool = True) -> Uses:
         """The terms of these photos, with the phrases of their titles where `titles` is true."""
@@ -77,9 +76,9 @@ class TermReader:
     def vocabulary_keys(self) -> np.ndarray:
         return _text_keys(self.word_offsets, self.word_bytes, *_alphabet()[:3])
 
-    def spellings(self, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """A hash of each span's exact bytes, and how much care its writer took."""
-        return _spellings(spans, self.word_offsets, self.word_bytes, self.title_bytes)
+    def spellings(self, spans: np.ndarray) -> np.ndarray:
+        """A hash of each span's exact bytes. Its lowest byte says how much care the writer took, from 1 to 180."""
+        return _spellings(spans, self.word_offsets, self.word_bytes, self.title_bytes, self._tag_spellings)
 
     def texts(self, spans: np.ndarray) -> list[str]:
         words, offsets, titles = self.word_bytes.data, self.word_offsets.data, self.title_bytes.data
@@ -123,7 +122,7 @@ def _characters() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         if not folded:
             kind[code] = _NOTHING if is_optional(code) else _GAP if character.isspace() else _STOP
     kind[0x2200:0x2C00], factor[0x2200:0x2C00], addend[0x2200:0x2C00] = _STOP, 1, 0  # symbols
-    for marks, meaning in (("0123456789", _DIGIT), ("'’`´", _NOTHING), ("_&", _GAP), (".", _FULL_STOP)):
+    for marks, meaning in (("0123456789", _DIGIT), ("'’`´&", _NOTHING), ("_", _GAP), (".", _FULL_STOP)):
         kind[list(map(ord, marks))] = meaning
     kind[[ord(":"), ord("=")]], kind[ord("-")] = _MACHINE_MARK, _HYPHEN
     return kind, factor, addend
@@ -141,6 +140,7 @@ def _alphabet() -> Alphabet:
     word, role = np.zeros(_ROLE_SLOTS, np.uint64), np.zeros(_ROLE_SLOTS, np.uint8)
     roles = dict.fromkeys(lexicon.CAPTION_WORDS | lexicon.NOISE, _BREAK)
     roles |= dict.fromkeys(lexicon.JOINERS, _JOINER) | dict.fromkeys(lexicon.ARTICLES, _ARTICLE)
+    roles |= dict.fromkeys(lexicon.CLOSERS, _CLOSER)
     for text, meaning in roles.items():
         value = _polynomial(text)
         slot = value % (_ROLE_SLOTS - 1)
@@ -175,13 +175,15 @@ def _decode(data: np.ndarray, at: int) -> tuple[int, int]:
 def _text_key(
     data: np.ndarray, at: int, end: int, kind: np.ndarray, factor: np.ndarray, addend: np.ndarray
 ) -> np.uint64:
-    value, letters, digits, machine = np.uint64(0), 0, 0, False
+    start, value, letters, digits, machine = at, np.uint64(0), 0, 0, False
     while at < end:
         code, at = _decode(data, at)
         value = value * factor[code] + addend[code]
         letters += kind[code] == _LETTER
         digits += kind[code] == _DIGIT
         machine |= kind[code] == _MACHINE_MARK
+    for at in range(start, start if value else end):  # emoji fold to nothing, so they must match byte for byte
+        value = value * np.uint64(_BASE) + np.uint64(data[at])
     return mix(value) | MACHINE if machine or digits > 3 or letters < 2 or letters > 45 else mix(value)
 
 
@@ -243,6 +245,7 @@ def _read(
                 value, scale = value * factor[code] + addend[code], scale * factor[code]
                 letters, digits = letters + (mark == _LETTER), digits + (mark == _DIGIT)
                 stop = at
+            role = _PLAIN
             if stop > start:
                 slot = np.int64(value % np.uint64(_ROLE_SLOTS - 1))
                 while role_words[slot] and role_words[slot] != value:
@@ -252,36 +255,41 @@ def _read(
                     first = words
                 else:
                     first = max(first, words + 1 - MAX_PHRASE_WORDS)
-                    phrases[words], starts[words] = 0, start if role != _JOINER and not digits else -1
+                    opens = role == _PLAIN or (role == _ARTICLE and title_bytes[start] < 97)
+                    phrases[words], starts[words] = 0, start if opens and not digits else -1
                     words += 1
                     for word in range(first, words):
                         phrases[word] = phrases[word] * scale + value
-                        if starts[word] >= 0 and role == _PLAIN and stop - starts[word] > 2:
+                        if starts[word] >= 0 and role <= _CLOSER and stop - starts[word] > 2:
                             keys[count], photos[count] = mix(phrases[word]), photo
                             spans[count] = starts[word] << 8 | stop - starts[word]
                             count += 1
             joins = (mark == _HYPHEN and stop > start) or (mark == _FULL_STOP and 0 < letters < 3)  # "St. Mary-le-Bow"
-            if digits or (mark != _GAP and not joins):  # a number ends a name: "Pier 39"
+            if digits or role == _CLOSER or (mark != _GAP and not joins):  # a number ends a name: "Pier 39"
                 first = words
         offsets[photo + 1] = count
 
 
 @njit(nogil=True, cache=True)
 def _spellings(
-    spans: np.ndarray, word_offsets: np.ndarray, word_bytes: np.ndarray, title_bytes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    hashes, care = np.empty(len(spans), np.uint64), np.empty(len(spans), np.int64)
+    spans: np.ndarray, word_offsets: np.ndarray, word_bytes: np.ndarray, title_bytes: np.ndarray, of_tags: np.ndarray
+) -> np.ndarray:
+    hashes = np.empty(len(spans), np.uint64)
     for use in range(len(spans)):
         span = spans[use]
-        data = word_bytes if span < 0 else title_bytes
+        if span < 0 and of_tags[-1 - span]:
+            hashes[use] = of_tags[-1 - span]
+            continue
         start = word_offsets[-1 - span] if span < 0 else span >> 8
         stop = word_offsets[-span] if span < 0 else start + (span & 255)
         value, upper, lower, spaced, accented = np.uint64(0), False, False, False, False
         for at in range(start, stop):
-            byte = data[at]
+            byte = word_bytes[at] if span < 0 else title_bytes[at]
             value = value * np.uint64(_BASE) + np.uint64(byte)
             upper, lower = upper | (65 <= byte <= 90), lower | (97 <= byte <= 122)
             spaced, accented = spaced | (byte == 32), accented | (byte > 127)
-        hashes[use] = mix(value)
-        care[use] = (1 + 9 * (upper & lower)) * (1 + 5 * spaced) * (1 + 2 * accented)
-    return hashes, care
+        care = (1 + 9 * (upper & lower)) * (1 + 5 * spaced) * (1 + 2 * accented)
+        hashes[use] = mix(value) << np.uint64(8) | np.uint64(care)
+        if span < 0:
+            of_tags[-1 - span] = hashes[use]
+    return hashes
