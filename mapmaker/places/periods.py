@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -25,14 +25,18 @@ def parse_date(text: str, *, last: bool = False) -> date:
 
 def parse_months(text: str) -> tuple[int, ...]:
     """Months, 1 to 12, from "jun-aug", "12,1" or "November to February". A range includes both ends."""
-    months = {(first + step) % 12 for first, last in _ranges(text, _month) for step in range((last - first) % 12 + 1)}
+    ranges = [(_month(first), _month(last)) for first, last in _ranges(text)]
+    months = {(first + step) % 12 for first, last in ranges for step in range((last - first) % 12 + 1)}
     return tuple(sorted(month + 1 for month in months))
 
 
 def parse_hours(text: str) -> tuple[int, ...]:
     """Hours, 0 to 23, from "18", "6-9,17-20" or "10pm-4am". A range is read as on a clock: 22-4 ends at 04:00."""
     hours: set[int] = set()
-    for first, last in _ranges(text, _hour):
+    for start, end in _ranges(text):
+        first, last = _hour(start), _hour(end)
+        if end.endswith("m") and start[-1].isdigit() and 1 <= first <= 12:  # "1-5pm" and "10-2am": the shorter way
+            first = last - (last - first - 1) % 12 - 1
         length = 24 if last - first == 24 else max((last - first) % 24, 1)
         hours.update((first + step) % 24 for step in range(length))
     return tuple(sorted(hours))
@@ -47,11 +51,11 @@ def describe_hours(hours: Sequence[int]) -> str:
     return " and ".join(f"{first:02}:00–{last + 1:02}:00" for first, last in _runs(hours, 24))
 
 
-def _ranges(text: str, read: Callable[[str], int]) -> list[tuple[int, int]]:
+def _ranges(text: str) -> list[tuple[str, str]]:
     parts = [re.split(r"[-–]|\.\.|\bto\b", part, maxsplit=1) for part in text.lower().split(",") if part.strip()]
     if any(not end.strip() for ends in parts for end in ends):
         raise OptionError(f"A range needs both its ends, and {text!r} lacks one.")
-    return [(read(ends[0].strip()), read(ends[-1].strip())) for ends in parts]
+    return [(ends[0].strip(), ends[-1].strip()) for ends in parts]
 
 
 def _month(word: str) -> int:

@@ -22,7 +22,7 @@ def local_photos(photos: Photos, city_labels: Callable[[], np.ndarray], months: 
     dated = ~np.isnat(photos.taken)
     month = calendar_months(photos.taken[dated])
     month -= month.min()
-    covered = np.count_nonzero(np.bincount(month))
+    covered = int(np.count_nonzero(np.bincount(month)))
     if covered < months:
         raise DataError(
             f"These photos cover only {covered} month{'s' * (covered > 1)}, too short to tell locals from visitors:"

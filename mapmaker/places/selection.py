@@ -95,6 +95,8 @@ class Selection:
         if self.tag:
             from mapmaker.places.naming import find_tag
 
+            if not photos.has("tags"):
+                raise DataError("These photos have no tags to filter by.")
             keep &= find_tag(photos, self.tag)
         if self.who != "all":
             # Judged on all the photos: a local is still a local in a map of one July.

@@ -53,7 +53,7 @@ def selection_controls(atlas: "Atlas") -> Selection:
     if status:
         with st.container(key="filtered", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
             st.markdown(f":primary[{plain(status)}]", width="stretch")
-            st.button("Clear", on_click=_clear, key="clear_filters")
+            st.button("Clear", type="tertiary", icon=":material/close:", on_click=_clear, key="clear_filters")
     return selection
 
 

@@ -24,7 +24,7 @@ EVENTS = ("marathon", "pride", "carnival", "filmfestival", "lightfestival")
 
 
 class Scenes(NamedTuple):
-    """What each photo's caption can draw on. Landmarks and streets are numbered through all the cities, or -1."""
+    """What each photo's caption can draw on. Landmarks and streets are numbered through all the cities; -1 is none."""
 
     photographer: np.ndarray
     outing: np.ndarray
@@ -32,6 +32,7 @@ class Scenes(NamedTuple):
     landmark: np.ndarray
     street: np.ndarray
     taken: np.ndarray
+    south: np.ndarray  # of the equator
 
 
 def as_tag(name: str) -> str:
@@ -46,7 +47,6 @@ def write_tags(rng: np.random.Generator, cities: Sequence[City], scenes: Scenes)
     diligence = np.where(rng.random(people) < 0.18, 0, rng.uniform(0.6, 1.2, people))[scenes.photographer]
     months = scenes.taken.astype("datetime64[M]").astype(int)
     hour = scenes.taken.astype(int) // 3600 % 24
-    south = np.array([city.origin.imag < 0 for city in cities])[scenes.city]
     vocabulary: dict[str, int] = {}
     slots = []
 
@@ -67,10 +67,11 @@ def write_tags(rng: np.random.Generator, cities: Sequence[City], scenes: Scenes)
     offer([city.country * (city.country != city.name) for city in cities], scenes.city, 0.3, whole_outing=True)
     offer(GENERIC_TAGS, (len(GENERIC_TAGS) * rng.random(size) ** 2).astype(int), 0.55)
     offer(GEAR_TAGS, rng.integers(len(GEAR_TAGS), size=people)[scenes.photographer], 0.3, whole_outing=True)
-    offer(SEASON_TAGS, ((months + 1) // 3 + 2 * south) % 4, 0.1, whole_outing=True)
+    offer(SEASON_TAGS, ((months + 1) // 3 + 2 * scenes.south) % 4, 0.1, whole_outing=True)
     offer(("sunset", "night"), np.select([hour >= 20, hour >= 18], [1, 0], -1), 0.3)
     # Each city has an event in one month of the year.
-    offer(EVENTS, np.where(months % 12 == (3 + 5 * scenes.city) % 12, scenes.city % len(EVENTS), -1), 0.2)
+    festive = (scenes.city >= 0) & (months % 12 == (3 + 5 * scenes.city) % 12)
+    offer(EVENTS, np.where(festive, scenes.city % len(EVENTS), -1), 0.2)
 
     table = np.stack(slots, axis=1)
     offsets = np.concatenate([[0], np.cumsum((table >= 0).sum(axis=1))])

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mapmaker.errors import OptionError
+from mapmaker.geo import wrap_lon
 from mapmaker.photos import TEXT, Photos
 from mapmaker.report import Report
 from mapmaker.sources.sample import world
@@ -27,7 +28,7 @@ class Truth(NamedTuple):
 
     cities: list[str]  # the most popular first
     landmarks: list[world.Landmark]  # city by city, the most popular first
-    city: np.ndarray  # an index into `cities`
+    city: np.ndarray  # an index into `cities`, or -1 in some other town
     landmark: np.ndarray  # an index into `landmarks`, or -1 between them
     local: np.ndarray  # the photographer lives in this city
     heavy: np.ndarray  # by one of the few very heavy users
@@ -45,19 +46,19 @@ def simulate(photos: int = 100_000, seed: int = 0) -> Sample:
     rng = np.random.default_rng(seed)
     cities = world.cities()[: max(4, photos // PHOTOS_PER_CITY)]
     landmarks = [landmark for city in cities for landmark in city.landmarks]
-    outings = plan_outings(rng, cities, photos // PHOTOS_PER_PERSON + 80)
+    outings = plan_outings(rng, cities, photos // PHOTOS_PER_PERSON + 80, towns=len(cities) == len(world.cities()))
     shots = Shots(*(column[:photos] for column in take_shots(rng, _plan(len(cities)), outings)))
 
     person, city = outings.photographer[shots.outing], outings.city[shots.outing]
     taken = outings.start[shots.outing] + shots.seconds.astype(int)
-    lat, lon = world.degrees(shots.position, np.array([city.origin for city in cities])[city])
-    scenes = Scenes(person, shots.outing, city, shots.landmark, shots.street, taken)
+    lat, lon = world.degrees(shots.position, outings.origin[shots.outing])
+    scenes = Scenes(person, shots.outing, city, shots.landmark, shots.street, taken, lat < 0)
     images = write_refs(rng, [landmark.picture for landmark in landmarks], shots.landmark, shots.view, taken)
     people = _numbered("simulated-", person[-1] + 1)
     columns = {
         "id": _numbered("s", photos),
         "lat": lat.round(6),
-        "lon": lon.round(6),
+        "lon": wrap_lon(lon).round(6),
         "photographer": pa.DictionaryArray.from_arrays(person.astype(np.int32), people),
         "taken": taken,
         "title": write_titles(rng, cities, scenes),

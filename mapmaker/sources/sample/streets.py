@@ -10,7 +10,7 @@ from mapmaker.sources.sample.world import City
 
 LONGEST_LINK_M = 1900  # a wider gap may be water, and is crossed by metro or ferry
 BLOCK_M = 160
-LANES_PER_POPULARITY = 3.2
+LANES_PER_POPULARITY = 2.4
 
 
 class Segments(NamedTuple):
@@ -29,16 +29,19 @@ class Plan:
     def __init__(self, cities: Sequence[City]) -> None:
         rng = np.random.default_rng(0)  # every seed walks the same streets
         most = max(len(city.landmarks) for city in cities)
-        nodes, hops, lengths, segments, sites = [], [], [], [], []
+        nodes, hops, lengths, hop_streets, segments, sites = [], [], [], [], [], []
         node_count = street_count = 0
         for index, city in enumerate(cities):
             count = len(city.landmarks)
             points, edges, street = _main_streets(city, rng)
             length, hop = _shortest_routes(points, edges)
+            street_of = np.full(hop.shape, -1)
+            street_of[*edges.T] = street_of[*edges.T[::-1]] = np.where(street < 0, -1, street + street_count)
             padding = ((0, 0), (0, most - count))
             nodes.append(points)
             hops.append(np.pad(hop[:, :count] + node_count, padding))
             lengths.append(np.pad(length[:, :count], padding))
+            hop_streets.append(np.pad(np.take_along_axis(street_of, hop[:, :count], axis=1), padding))
             sites.append(np.arange(count) + node_count)
             start, end, appeal, street = _with_lanes(city, points, edges, street, rng)
             street = np.where(street < 0, -1, street + street_count)
@@ -46,8 +49,10 @@ class Plan:
             node_count += len(points)
             street_count += len(city.streets)
         self._nodes, self._hop, self._length, self._site = map(np.concatenate, (nodes, hops, lengths, sites))
+        self._street = np.concatenate(hop_streets)
         self.segments = Segments(*map(np.concatenate, zip(*segments, strict=True)))
         self.position = self._nodes[self._site]
+        self.best_hour = np.array([landmark.best_hour for city in cities for landmark in city.landmarks])
         self.city = np.repeat(np.arange(len(cities)), [len(site) for site in sites])
         self.rank = np.concatenate([np.arange(len(site)) for site in sites])
 
@@ -55,9 +60,9 @@ class Plan:
         """How far it is on foot between landmarks of one city; infinite where no street leads."""
         return self._length[self._site[start], self.rank[goal]]
 
-    def along_route(self, start: np.ndarray, goal: np.ndarray, metres: np.ndarray) -> np.ndarray:
-        """Where walkers are after `metres`, which is less than their route's length."""
-        found = np.empty(len(start), complex)
+    def along_route(self, start: np.ndarray, goal: np.ndarray, metres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where walkers are after `metres`, which is less than their route's length, and on which named street."""
+        found, street = np.empty(len(start), complex), np.empty(len(start), int)
         walker, node, goal = np.arange(len(start)), self._site[start], self.rank[goal]
         while len(walker):
             ahead = self._hop[node, goal]
@@ -65,8 +70,9 @@ class Plan:
             length = np.abs(step)
             here = metres <= length
             found[walker[here]] = self._nodes[node[here]] + step[here] * metres[here] / length[here]
+            street[walker[here]] = self._street[node[here], goal[here]]
             walker, node, goal, metres = walker[~here], ahead[~here], goal[~here], (metres - length)[~here]
-        return found
+        return found, street
 
 
 def _main_streets(city: City, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -113,9 +119,12 @@ def _with_lanes(
 ) -> tuple[np.ndarray, ...]:
     """The main streets and two generations of lanes across them: starts, ends, appeal and named streets."""
     start, end = points[edges.T]
+    if not city.streets:  # a street passes each landmark, so that even a lone one has a neighbourhood
+        sites = points[: len(city.landmarks)]
+        reach = 260 * np.exp(-1j * np.radians(rng.uniform(0, 180, len(sites))))
+        start, end = np.r_[start, sites - reach], np.r_[end, sites + reach]
+        street = np.pad(street, (0, len(sites)), constant_values=-1)
     ashore = ~np.array([*(s.waterside for s in city.streets), False])[street]
-    if not len(edges):  # landmarks too far apart to link: one street passes the first
-        start, end, street, ashore = np.array([-300 - 100j]), np.array([300 - 100j]), np.array([-1]), np.array([True])
     parts = [(start, end, np.abs(end - start) * np.where(street >= 0, 1.0, 0.45), street)]
     start, end = start[ashore], end[ashore]
     for faded in (0.5, 0.3):

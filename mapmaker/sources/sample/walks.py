@@ -1,4 +1,4 @@
-"""Where and when the shutter is pressed: on tours of landmarks, on strolls, and at one enthusiast's home."""
+"""Where and when the shutter is pressed: on tours, on strolls, in passing, and at one enthusiast's home."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ HOME = 1500 + 1900j  # of the heaviest user, in metres from the first city's top
 
 class Shots(NamedTuple):
     outing: np.ndarray
-    seconds: np.ndarray  # since the outing began
+    seconds: np.ndarray  # since the outing's start, which a tour may precede
     position: np.ndarray  # metres east + north·i on the city's plan
     landmark: np.ndarray  # or -1
     view: np.ndarray  # or -1
@@ -28,9 +28,11 @@ def take_shots(rng: np.random.Generator, plan: Plan, outings: Outings) -> Shots:
     """Every photo of the outings, in order of outing and time."""
     dice = rng.random(len(outings.city))
     at_home = outings.heavy & (outings.photographer == 0) & (dice < 0.6)
-    strolling = ~at_home & (dice < np.where(outings.local, 0.72, 0.08))
+    away = outings.city < 0
+    strolling = ~at_home & ~away & (dice < np.where(outings.local, 0.78, 0.1))
     parts = [
-        *_tours(rng, plan, np.flatnonzero(~at_home & ~strolling), outings.city),
+        *_tours(rng, plan, np.flatnonzero(~at_home & ~strolling & ~away), outings),
+        _snapshots(rng, np.flatnonzero(away)),
         _strolls(rng, plan, np.flatnonzero(strolling), outings.city),
         _home(rng, np.flatnonzero(at_home)),
     ]
@@ -41,7 +43,7 @@ def take_shots(rng: np.random.Generator, plan: Plan, outings: Outings) -> Shots:
 
 def _itineraries(rng: np.random.Generator, plan: Plan, city: np.ndarray) -> np.ndarray:
     """Each tour's landmarks, padded with -1. People start at a famous one, and go on to one that is famous or near."""
-    fame = (plan.rank + 1.0) ** -(0.85 + 0.25 * (plan.city % 3))  # some cities have one sight, others several
+    fame = (plan.rank + 1.0) ** -(1.05 + 0.1 * (plan.city % 4))  # some cities have one sight, others several
     origin, goal = np.nonzero(plan.city[:, None] == plan.city)
     nearness = 0.2 + np.exp(-np.abs(plan.position[origin] - plan.position[goal]) / 800)
     pull = fame[goal] * nearness * (origin != goal)
@@ -56,9 +58,9 @@ def _itineraries(rng: np.random.Generator, plan: Plan, city: np.ndarray) -> np.n
     return stops
 
 
-def _tours(rng: np.random.Generator, plan: Plan, outing: np.ndarray, city: np.ndarray) -> tuple[Shots, Shots]:
+def _tours(rng: np.random.Generator, plan: Plan, outing: np.ndarray, outings: Outings) -> tuple[Shots, Shots]:
     """The photos at each stop, and those on the way to it."""
-    itineraries = _itineraries(rng, plan, city[outing])
+    itineraries = _itineraries(rng, plan, outings.city[outing])
     tour, place = np.nonzero(itineraries >= 0)
     stop, previous = itineraries[tour, place], itineraries[tour, np.maximum(place - 1, 0)]
     route_m = plan.route_m(previous, stop)
@@ -67,6 +69,13 @@ def _tours(rng: np.random.Generator, plan: Plan, outing: np.ndarray, city: np.nd
     travel_s = np.where(on_foot, route_m / WALKING_M_PER_S, ride_s)
     stay_s = rng.uniform(240, 1080, len(stop))
     arrival = running_total(travel_s + stay_s, place) - stay_s
+
+    # Most tours are timed to reach a landmark at its best hour.
+    timed = np.flatnonzero(np.isfinite(plan.best_hour[stop]) & (rng.random(len(stop)) < 0.8))[::-1]
+    wanted_s = 3600 * rng.normal(plan.best_hour[stop[timed]], 0.8)
+    delay = np.zeros(len(outing))
+    delay[tour[timed]] = wanted_s - outings.start[outing[tour[timed]]].astype(int) % 86_400 - arrival[timed]
+    arrival += delay[tour]
 
     visit, _ = expand(rng.geometric(0.58, len(stop)))
     landmark = stop[visit]
@@ -77,10 +86,13 @@ def _tours(rng: np.random.Generator, plan: Plan, outing: np.ndarray, city: np.nd
     position = plan.position[landmark] + viewpoint + error
     at_stops = Shots(outing[tour[visit]], seconds, position, landmark, view, np.full(len(visit), -1))
 
-    leg, _ = expand(rng.poisson(np.where(on_foot, route_m, 0) / 620))
+    leg, _ = expand(rng.poisson(np.where(on_foot & (rng.random(len(outing)) < 0.3)[tour], route_m, 0) / 190))
     done = rng.uniform(0.04, 0.96, len(leg))
-    position = plan.along_route(previous[leg], stop[leg], done * route_m[leg]) + 6 * scatter(rng, len(leg))
-    return at_stops, _elsewhere(outing[tour[leg]], arrival[leg] - (1 - done) * travel_s[leg], position)
+    position, street = plan.along_route(previous[leg], stop[leg], done * route_m[leg])
+    seconds = arrival[leg] - (1 - done) * travel_s[leg]
+    return at_stops, _elsewhere(outing[tour[leg]], seconds, position + 6 * scatter(rng, len(leg)))._replace(
+        street=street
+    )
 
 
 def _strolls(rng: np.random.Generator, plan: Plan, outing: np.ndarray, city: np.ndarray) -> Shots:
@@ -92,6 +104,12 @@ def _strolls(rng: np.random.Generator, plan: Plan, outing: np.ndarray, city: np.
     position = segments.start[segment] + done * step + 5 * scatter(rng, len(stroll))
     seconds = done * (600 + np.abs(step) / WALKING_M_PER_S)
     return _elsewhere(outing[stroll], seconds, position)._replace(street=segments.street[segment])
+
+
+def _snapshots(rng: np.random.Generator, outing: np.ndarray) -> Shots:
+    """A photo or two in some town on the way."""
+    halt, _ = expand(rng.geometric(0.8, len(outing)))
+    return _elsewhere(outing[halt], rng.uniform(0, 3600, len(halt)), 400 * scatter(rng, len(halt)))
 
 
 def _home(rng: np.random.Generator, outing: np.ndarray) -> Shots:

@@ -19,6 +19,7 @@ class Landmark(NamedTuple):
     lon: float
     alias: str
     picture: str  # the name of its drawing, or ""
+    best_hour: float  # when most people try to be there, or NaN
 
 
 class Street(NamedTuple):
@@ -63,9 +64,8 @@ def cities() -> tuple[City, ...]:
         bearing = float(row["grid_bearing"]) if row["grid_bearing"] else None
         found[row["name"]] = City(row["name"], row["country"], float(row["popularity"]), row["alias"], bearing)
     for row in _rows("landmarks.csv"):
-        landmark = Landmark(
-            row["city"], row["name"], float(row["lat"]), float(row["lon"]), row["alias"], row["picture"]
-        )
+        lat, lon, hour = (float(row[name] or "nan") for name in ("lat", "lon", "best_hour"))
+        landmark = Landmark(row["city"], row["name"], lat, lon, row["alias"], row["picture"], hour)
         found[row["city"]].landmarks.append(landmark)
     for row in _rows("streets.csv"):
         points = np.array(row["points"].split(), float)
