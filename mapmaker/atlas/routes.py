@@ -1,0 +1,155 @@
+"""How people move: their paths, the flows between places, and the most common sequences of places."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mapmaker import geo
+from mapmaker.atlas import listing
+from mapmaker.atlas.collection import Collection
+from mapmaker.atlas.marks import mark_level
+from mapmaker.errors import DataError, OptionError
+from mapmaker.memo import remember
+from mapmaker.places.paths import Runs, Trips, count_runs, find_trips, segments
+from mapmaker.places.place import Place
+from mapmaker.places.voters import least_radius_m
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from mapmaker.atlas.core import Atlas
+
+ENDS = ("lat0", "lon0", "lat1", "lon1")
+LONGEST_SEQUENCE = 8
+
+
+def paths(atlas: "Atlas", *, inside: Place | str | None = None, top: int | None = None) -> "pd.DataFrame":
+    """A line `lat0 lon0 lat1 lon1` for each two consecutive photos that one person took within 30 minutes.
+
+    Impossible speeds, dates without a time of day, coarse positions and hidden places make no line.
+    """
+    import pandas as pd
+
+    scope, area = _scope(atlas, inside, geo.LANDMARK_M)
+    ends = _segments(scope)
+    if area:
+        ends = ends[_is_in(area, *ends.T[:2]) | _is_in(area, *ends.T[2:])]
+    for place in atlas.hidden_places():
+        ends = ends[~_is_in(place, *ends.T[:2]) & ~_is_in(place, *ends.T[2:])]
+    return pd.DataFrame(ends[: _checked(top)], columns=ENDS)
+
+
+def flows(
+    atlas: "Atlas",
+    radius: str | float = "100m",
+    *,
+    inside: Place | str | None = None,
+    top: int | None = None,
+    least: int | None = None,
+) -> "pd.DataFrame":
+    """Who goes from one place straight to another, the flow with most `photographers` first.
+
+    `trips` counts each time, and `minutes` is the median time on the way. A flow needs `least` photographers:
+    by default two in a crowd's photos, so that no row is one person's track.
+    """
+    import pandas as pd
+
+    runs, stops = _runs(atlas, radius, 2, inside, top, least)
+    start, end = ({name: values[:, side] for name, values in stops.items()} for side in (0, 1))
+    ends = start["lat"], start["lon"], end["lat"], end["lon"]
+    return pd.DataFrame(
+        {
+            "rank": np.arange(1, len(runs.trips) + 1),
+            "origin": start["name"],
+            "destination": end["name"],
+            **_counts(runs),
+            "metres": geo.great_circle_m(*ends).round().astype(int),
+            **dict(zip(ENDS, ends, strict=True)),
+            "origin_id": start["id"],
+            "destination_id": end["id"],
+        }
+    )
+
+
+def sequences(
+    atlas: "Atlas",
+    radius: str | float = "100m",
+    *,
+    length: int = 3,
+    inside: Place | str | None = None,
+    top: int | None = None,
+    least: int | None = None,
+) -> "pd.DataFrame":
+    """The most common runs of `length` different places within one trip; otherwise as `flows`."""
+    import pandas as pd
+
+    if not 2 <= length <= LONGEST_SEQUENCE:
+        raise OptionError(f"A sequence has from 2 to {LONGEST_SEQUENCE} places, not {length}.")
+    runs, stops = _runs(atlas, radius, length, inside, top, least)
+    names, ids = (pd.Series(stops[column].tolist(), dtype=object) for column in ("name", "id"))
+    return pd.DataFrame({"rank": np.arange(1, len(names) + 1), "places": names, **_counts(runs), "ids": ids})
+
+
+def _counts(runs: Runs) -> dict[str, np.ndarray]:
+    return {"photographers": runs.photographers, "trips": runs.trips, "minutes": runs.minutes.round(1)}
+
+
+def _runs(
+    atlas: "Atlas", radius: str | float, length: int, inside: Place | str | None, top: int | None, least: int | None
+) -> tuple[Runs, dict[str, np.ndarray]]:
+    """The runs to list, and the `id name lat lon` of their places, each shaped like `runs.places`."""
+    radius_m = geo.parse_radius(radius)
+    scope, area = _scope(atlas, inside, radius_m)
+    runs, level = _all_runs(scope, radius_m, length), scope.level(radius_m)
+    marks = mark_level(scope, level, atlas.corrections.all())
+    shown = ~marks.hidden & (_is_in(area, level.lat, level.lon) if area else True)
+    if least is None:
+        least = 1 if atlas.summary.personal else 2
+    listed = np.flatnonzero(shown[runs.places].all(axis=1) & (runs.photographers >= least))[: _checked(top)]
+    runs = Runs(*(column[listed] for column in runs))
+
+    rows, index = np.unique(runs.places, return_inverse=True)
+    places = listing.describe(scope, marks, radius_m, rows, rows + 1, "names")
+    kinds = {"id": object, "name": object, "lat": float, "lon": float}
+    return runs, {name: np.array(places[name], kind)[index] for name, kind in kinds.items()}
+
+
+def _scope(atlas: "Atlas", inside: Place | str | None, radius_m: float) -> tuple[Collection, Place | None]:
+    summary = atlas.summary
+    if "taken" not in summary.columns:
+        raise DataError(f"Paths need the time at which each photo was taken, and no photo in {summary.title} has one.")
+    if not inside:
+        return atlas.collection, None
+    place = atlas.place(inside)
+    return listing.scope_of(atlas.collection, place.lat, place.lon, place.radius_m, radius_m), place
+
+
+def _checked(top: int | None) -> int | None:
+    if top is not None and top < 1:
+        raise OptionError(f"The number of rows must be at least 1, not {top}.")
+    return top
+
+
+def _is_in(place: Place, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    return geo.great_circle_m(lat, lon, place.lat, place.lon) <= place.radius_m
+
+
+@remember()
+def _trips(scope: Collection) -> Trips:
+    photos = scope.photos()
+    if len(photos) and not photos.timed.any():
+        raise DataError("Paths need the time of day, and these photos have at most a date.")
+    usable = (photos.photographer >= 0) | scope.traits.personal
+    if scope.traits.precise_only:
+        usable &= least_radius_m(photos) <= geo.LANDMARK_M
+    return find_trips(photos, usable)
+
+
+@remember()
+def _segments(scope: Collection) -> np.ndarray:
+    return segments(scope.photos(), _trips(scope))
+
+
+@remember(8)
+def _all_runs(scope: Collection, radius_m: float, length: int) -> Runs:
+    return count_runs(_trips(scope), scope.labels(radius_m), length)
