@@ -36,6 +36,13 @@ def origin_of(atlas: "Atlas", classes: str = "auto") -> str:
     )
 
 
+def is_pictured(atlas: "Atlas") -> bool:
+    """Whether there are images to learn from: of two places at least, where places are the classes."""
+    if "image" not in atlas.summary.columns:
+        return False
+    return origin_of(atlas) != "places" or len(_usable_places(atlas.shareable()[0], pictured=True)[1]) > 1
+
+
 def labelled_photos(atlas: "Atlas", origin: str, count: int | None, *, pictured: bool = False) -> Labelled:
     """The photos of the first `count` landmarks. With `pictured`, places that have next to no images are skipped."""
     if origin == "places":
@@ -54,13 +61,20 @@ def _by_place(atlas: "Atlas", count: int | None, pictured: bool) -> Labelled:
     atlas, left_out = atlas.shareable()  # a model holds its landmarks' names and positions, and may be passed on
     if left_out.places:
         progress.notice(f"Private and hidden places left out: {left_out.places:,}.")
-    labels = atlas.labels(LANDMARK_M)
-    usable = (labels >= 0) & (has_image(atlas.photos) | (not pictured))
-    chosen = np.flatnonzero(np.bincount(labels[usable]) >= (LEAST_PICTURES if pictured else 1))[:count]
+    labels, chosen = _usable_places(atlas, pictured=pictured)
+    chosen = chosen[:count]
     if len(chosen) < 2:
         kind = f"landmarks with {LEAST_PICTURES} images or more" if pictured else "landmarks"
         raise DataError(f"A classifier needs at least two {kind}, and {atlas.summary.title} has {len(chosen)}.")
     places = atlas.places(LANDMARK_M, top=int(chosen[-1]) + 1).iloc[chosen]
-    labels = np.where(usable, renumber(labels, chosen), -1)
+    labels = renumber(labels, chosen)
     landmarks = Landmarks(distinct(places["name"].tolist()), places["lat"].to_numpy(), places["lon"].to_numpy())
     return Labelled(atlas.photos.take(labels >= 0), labels[labels >= 0], landmarks)
+
+
+def _usable_places(atlas: "Atlas", *, pictured: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Each usable photo's place or -1, and the places that have enough such photos, best first."""
+    labels = atlas.labels(LANDMARK_M)
+    if pictured:
+        labels = np.where(has_image(atlas.photos), labels, -1)
+    return labels, np.flatnonzero(np.bincount(labels[labels >= 0]) >= (LEAST_PICTURES if pictured else 1))

@@ -46,7 +46,7 @@ def read_examples(
     photos: Photos,
     wanted: Collection[str],
     *,
-    images: Sequence[bytes] | None = None,
+    images: Sequence[bytes | None] | None = None,
     thumbnails: bool = True,
     cache: bool = True,
 ) -> Examples:
