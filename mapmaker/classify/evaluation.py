@@ -1,7 +1,7 @@
 """Accuracy under the talk's protocol: visual, textual and combined, single photos and streams, and codebook sizes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from mapmaker.classify.calibration import calibration_error
 from mapmaker.classify.classes import Labelled
 from mapmaker.classify.examples import Examples
 from mapmaker.classify.experts import Trained
-from mapmaker.classify.model import Answers, Landmarks
+from mapmaker.classify.model import Answers
 from mapmaker.classify.protocol import Halves, Ranks, divide
 from mapmaker.classify.results import VIEWS, Evaluation
 from mapmaker.classify.streams import neighbour_counts
@@ -32,7 +32,6 @@ class Plan:
     seed: int = 0
     cache: bool = True
     strays: Examples | None = None  # photos of none of the landmarks
-    lacking: dict[str, str] = field(default_factory=dict)  # why a view has no feature
 
     @property
     def needed(self) -> tuple[str, ...]:
@@ -48,7 +47,7 @@ def run_evaluation(labelled: Labelled, rows: Sequence[Ranks], plan: Plan) -> Eva
                 raise DataError(f"There are only {len(labelled.landmarks):,} landmarks.")
             chosen = labelled.only(np.arange(ranks.first - 1, ranks.last))
             halves = divide(chosen, plan.needed, plan.per_landmark, plan.seed, cache=plan.cache)
-            trial = _Trial(halves, chosen.landmarks, plan)
+            trial = _Trial(halves, chosen, plan)
         except DataError as error:
             if len(rows) == 1:
                 raise
@@ -80,10 +79,10 @@ def accuracy_interval(right: np.ndarray, groups: np.ndarray) -> tuple[float, flo
 class _Trial:
     """One set of landmarks. Every model is fitted to the training half alone; the test half is only predicted."""
 
-    def __init__(self, halves: Halves, landmarks: Landmarks, plan: Plan) -> None:
+    def __init__(self, halves: Halves, labelled: Labelled, plan: Plan) -> None:
         self.train, self.test, self.apart_by = halves
-        self.landmarks, self.plan = landmarks, plan
-        self.confusion = np.zeros((len(landmarks),) * 2, np.int64)  # of the fullest model, on single photos
+        self.photos, self.landmarks, self.plan = labelled.photos, labelled.landmarks, plan
+        self.confusion = np.zeros((len(self.landmarks),) * 2, np.int64)  # of the fullest model, on single photos
         self._trained: dict[tuple[str, int], Trained] = {}
 
     def sizes(self) -> Cell:
@@ -107,8 +106,11 @@ class _Trial:
             yield cell | self._codebook(size)
 
     def _shortfall(self, names: tuple[str, ...], view: str) -> str:
+        column, what = ("image", "images") if view == "visual" else ("tags", "tags")
+        if not self.photos.has(column):
+            return f"The photos have no {what}."
         if not names:
-            return self.plan.lacking[view]
+            return f"No feature of the {what} is in use."
         reason = training.shortfall(names[0], self.train.examples, self.train.labels)
         return reason and f"In the training half, {reason}."
 

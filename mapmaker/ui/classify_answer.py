@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from mapmaker import geo
-from mapmaker.atlas.learning_demo import Demo, Tried
+from mapmaker.atlas.learning.demo import Demo, Tried
 from mapmaker.classify.guesses import Guess
 from mapmaker.photos import Photos
 from mapmaker.ui.classify_models import FEATURE_NAMES, offer_teaching
@@ -58,7 +58,8 @@ def _stream(demo: Demo, tried: Tried, shown: int) -> None:
     ):
         note = " · ".join(filter(None, (taken and f"{taken:%H:%M}", _percent(guess.chances[0]))))
         note += f" · alone: {names[guess.alone]}" if guess.changed else ""
-        title = names[guess.top[0]] if guess.familiar else "None of these"
+        note += "" if guess.familiar else " · none of these"
+        title = names[guess.top[0]] + "?" * (not guess.familiar)
         tiles.append(Tile(picture, ", ".join(tags or ()), title, note, hint=title, marked=guess.changed))
     if (clicked := show_strip(tiles, key="stream", label="Photo", size="6.8rem", selected=[shown])) is not None:
         st.session_state["classify_shown"] = clicked
@@ -68,7 +69,8 @@ def _stream(demo: Demo, tried: Tried, shown: int) -> None:
 def _card(demo: Demo, guess: Guess, photo: Photos, picture: bytes | None, truth: int | None) -> str:
     names = demo.guesser.model.landmarks.names
     bars = "".join(
-        f'<li style="--chance: {chance:.1%}"><bdi>{escape(names[label])}</bdi><span>{escape(_percent(chance))}</span></li>'
+        f'<li style="--chance: {chance:.1%}"><bdi>{escape(names[label])}</bdi>'
+        f"<span>{escape(_percent(chance))}</span></li>"
         for label, chance in zip(guess.top, guess.chances, strict=True)
     )
     checks = "".join(f"<p>{escape(sentence)}</p>" for sentence in _checks(demo, guess, photo, truth))
@@ -87,7 +89,8 @@ def _basis(demo: Demo, guess: Guess, photo: Photos) -> str:
     if not guess.familiar:
         return "It is unlike the photos of all the landmarks. If it had to be one:"
     tags = f"tags ({', '.join((photo.texts('tags')[0] or ())[:8])})"
-    return f"Judged by its {' and '.join(tags if name == 'tags' else FEATURE_NAMES[name] for name in guess.features[::-1])}."
+    used = (tags if name == "tags" else FEATURE_NAMES[name] for name in reversed(guess.features))
+    return f"Judged by its {' and '.join(used)}."
 
 
 def _checks(demo: Demo, guess: Guess, photo: Photos, truth: int | None) -> list[str]:
@@ -115,7 +118,9 @@ def _map(demo: Demo, guess: Guess, photo: Photos) -> None:
         return
     place = demo.place_of(best)
     pins = [] if place else [(lat, lon, landmarks.names[best])]
-    pins += [(float(photo.lat[0]), float(photo.lon[0]), "Its GPS")] * bool(photo.located[0])
+    # Any nearer, the pin would hide the landmark's own label.
+    if geo.great_circle_m(photo.lat[0], photo.lon[0], lat, lon) > 2 * geo.LANDMARK_M:
+        pins.append((float(photo.lat[0]), float(photo.lon[0]), "Its GPS"))
     show_map(
         demo.atlas,
         key="classify_map",
@@ -143,7 +148,7 @@ def _similar(demo: Demo, guess: Guess) -> None:
             ", ".join(tags or ()),
             landmarks.names[label],
             hint=landmarks.names[label],
-            credit=", ".join(filter(None, (author, licence))) if licence else "",
+            credit=", ".join(filter(None, (author, licence))) if licence and not demo.atlas.summary.simulated else "",
             page=page if licence and page and is_url(page) else "",
         )
         for picture, label, (tags, author, licence, page) in zip(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from mapmaker.atlas.learning_demo import COUNTS, evaluate_demo
+from mapmaker.atlas.learning.demo import COUNTS, evaluate_demo
 from mapmaker.classify.results import TALK, VIEWS, Evaluation
 from mapmaker.ui.classify_strip import rubric
 from mapmaker.ui.shell import sentences
@@ -26,7 +26,7 @@ def show_evaluation(atlas: "Atlas") -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         counts = [count for count in COUNTS if count <= LARGEST_MATRIX or not pictured]
         most = st.selectbox("Landmarks, up to", counts, counts.index(20 if pictured else 100), width=170)
-        default = 10 if atlas.summary.simulated else 30 if pictured else 200
+        default = 8 if atlas.summary.simulated else 30 if pictured else 200
         each = st.number_input("Photos a landmark, at most", 2, 200 if pictured else 1000, default, width=220)
         if st.button("Run the evaluation", type="primary"):
             st.session_state.pop("classify_evaluation", None)

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from mapmaker import settings
-from mapmaker.atlas.learning_demo import Demo, demo_of, teach
-from mapmaker.errors import DataError
+from mapmaker.atlas.learning.demo import Demo, demo_of, teach
 from mapmaker.ui import state
+from mapmaker.ui.classify_strip import invite
 from mapmaker.ui.shell import sentences
 from mapmaker.ui.text import counted, plain
 
 if TYPE_CHECKING:
+    from streamlit.delta_generator import DeltaGenerator
     from streamlit.runtime.uploaded_file_manager import UploadedFile
 
     from mapmaker.atlas import Atlas
@@ -21,15 +22,15 @@ MOST_ROWS = 12
 FEATURE_NAMES = {"tags": "tags", "words": "visual words", "embedding": "looks"}
 
 
-def choose_demo(atlas: "Atlas") -> Demo | None:
-    """The chosen classifier, once it is trained."""
+def choose_demo(atlas: "Atlas", stage: "DeltaGenerator") -> Demo | None:
+    """The chosen classifier, once it is trained. Until then the `stage` holds the form that trains it."""
     choices = [COLLECTION, OWN, *[FAMOUS] * state.is_local()]
     st.session_state.setdefault("classify_choice", COLLECTION)
     choice = st.segmented_control(
         "Landmarks", choices, key="classify_choice", required=True, label_visibility="collapsed", width="stretch"
     )
     demo = None
-    with sentences(stop=False):
+    with stage, sentences(stop=False):
         demo = _taught() if choice == OWN else _famous() if choice == FAMOUS else _of_collection(atlas)
     if demo:
         model = demo.guesser.model
@@ -38,6 +39,9 @@ def choose_demo(atlas: "Atlas") -> Demo | None:
         learned = " and ".join(FEATURE_NAMES[name] for name in model.experts)
         photos = counted(model.photos, "simulated photo" if demo.atlas.summary.simulated else "photo")
         st.caption(plain(f"It knows {known}, from the {learned} of {photos}."))
+        if choice == OWN or (choice == COLLECTION and not atlas.summary.simulated):
+            slot = "classify_taught" if choice == OWN else "classify_trained"
+            st.button("Forget them and start again", on_click=lambda: st.session_state.pop(slot, None))
     return demo
 
 
@@ -51,30 +55,35 @@ def as_files(uploaded: "list[UploadedFile]") -> list[tuple[str, bytes]]:
 
 
 def _of_collection(atlas: "Atlas") -> Demo | None:
-    if not {"tags", "image"} & set(atlas.summary.columns):
-        raise DataError("These photos have neither tags nor images, so there is nothing to learn from.")
     if atlas.summary.simulated:
         return demo_of(atlas)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        count = st.number_input("Top landmarks", 2, 50 if "image" in atlas.summary.columns else 500, 10)
-        if st.button("Train", type="primary"):
-            st.session_state["classify_trained"] = atlas.key, demo_of(atlas, count)
     key, demo = st.session_state.get("classify_trained", (None, None))
-    return demo if key == atlas.key else None
+    if key == atlas.key:
+        return demo
+    if not (known := [name for name in ("tags", "image") if name in atlas.summary.columns]):
+        invite("Nothing to learn from", "These photos have neither tags nor images.")
+        offer_teaching()
+        return None
+    sources = " and ".join(known).replace("image", "images")
+    invite("Learn this collection", f"Train on its top landmarks' {sources}, holding some photos out to try it on.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        count = st.number_input("Top landmarks", 2, 50 if "image" in known else 500, 10, width=170)
+        wanted = st.button("Train", type="primary")
+    if wanted:
+        st.session_state["classify_trained"] = atlas.key, demo_of(atlas, count)
+        st.rerun()
+    return None
 
 
 def _taught() -> Demo | None:
     if demo := st.session_state.get("classify_taught"):
-        st.button("Forget them and teach again", on_click=lambda: st.session_state.pop("classify_taught"))
         return demo
-    st.caption("Name two or more landmarks and drop a few photos of each: five is plenty.")
+    invite("Teach it your own landmarks", "Name two or more, and drop a few photos of each: five is plenty.")
     named: dict[str, list[tuple[str, bytes]]] = {}
-    rows = st.session_state.setdefault("classify_rows", 2)
+    rows, columns = st.session_state.setdefault("classify_rows", 2), st.columns(2, gap="medium")
     for row in range(1, rows + 1):
-        with st.container(gap="xxsmall", key=f"teach-{row}"):
-            name = st.text_input(
-                f"Name of landmark {row}", placeholder=f"Landmark {row}", max_chars=100, label_visibility="collapsed"
-            )
+        with columns[1 - row % 2].container(gap="xxsmall", key=f"teach-{row}"):
+            name = st.text_input(f"Landmark {row}", placeholder="Its name", max_chars=100)
             files = st.file_uploader(
                 f"Photos of landmark {row}", accept_multiple_files=True, label_visibility="collapsed"
             )
@@ -86,7 +95,7 @@ def _taught() -> Demo | None:
     )
     if st.button("Teach", type="primary"):
         st.session_state["classify_taught"] = teach(named, as_files(zips))
-        st.rerun()  # the uploaders go, and Streamlit lets go of their files
+        st.rerun()
     return None
 
 
@@ -100,11 +109,11 @@ def _famous() -> Demo | None:
 
     if demo := st.session_state.get("classify_famous"):
         return demo
-    st.caption("Fetches a few hundred real photos of ten famous landmarks from Wikimedia Commons, and learns them.")
+    invite("Ten famous landmarks", "Fetch a few hundred real photos of them from Wikimedia Commons, and learn them.")
     contact = None
     if known_contact() is None and not settings.offline():
         about = "Sent with each request, so that Commons can reach you, and remembered on this machine."
-        contact = st.text_input("Your email or web address (optional)", help=about)
+        contact = st.text_input("Your email or web address (optional)", help=about, width=420)
         st.caption(fetching.delay_without_contact("commons", None) or "")
     if st.button("Fetch and train", type="primary", disabled=settings.offline()):
         st.session_state["classify_famous"] = demo_of(fetching.fetch_famous(contact=contact))

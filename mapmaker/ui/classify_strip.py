@@ -32,6 +32,10 @@ def rubric(text: str) -> None:
     st.html(f'<h2 class="rubric">{html.escape(text)}</h2>')
 
 
+def invite(title: str, sentence: str) -> None:
+    st.html(f'<div class="invitation"><h2>{html.escape(title)}</h2><p>{html.escape(sentence)}</p></div>')
+
+
 def show_strip(
     tiles: Sequence[Tile], *, key: str, label: str, size: str, selected: Sequence[int] | None = None
 ) -> int | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 import streamlit as st
 
-from mapmaker.atlas.learning_demo import MAX_TRIED, Demo, Tried
+from mapmaker.atlas.learning.demo import MAX_TRIED, Demo, Tried
 from mapmaker.classify.uploads import Uploads, read_uploads, zipped
 from mapmaker.ui.classify_answer import show_answers
 from mapmaker.ui.classify_models import as_files, choose_demo
@@ -17,6 +17,7 @@ from mapmaker.ui.text import plain
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
+MAX_FILE_MB = 200
 Value = TypeVar("Value")
 
 
@@ -30,7 +31,11 @@ def show_try(atlas: "Atlas") -> None:
             turn = st.session_state.setdefault("classify_turn", 0)
             with st.container(key="drop"):
                 files = st.file_uploader(
-                    "Photos to classify", accept_multiple_files=True, key=f"photos-{turn}", label_visibility="collapsed"
+                    "Photos to classify",
+                    accept_multiple_files=True,
+                    max_upload_size=MAX_FILE_MB,
+                    key=f"photos-{turn}",
+                    label_visibility="collapsed",
                 )
             tags = st.text_input(
                 "Tags",
@@ -42,17 +47,17 @@ def show_try(atlas: "Atlas") -> None:
             st.caption("JPEG, HEIC, PNG and more. They are not kept, and their GPS is never used to predict.")
         with chooser:
             rubric("The landmarks")
-            demo = choose_demo(atlas)
+            demo = choose_demo(atlas, answer)
         own = bool(files or tags.strip())
         if demo:
             rows, with_tags = _pick_held_out(demo, own)
     if not own:
         st.session_state.pop("classify_uploads", None)
         st.session_state.pop("classify_tried", None)
+    if not demo:
+        return
     with answer, sentences(stop=False):
-        if not demo:
-            st.info("The answer will show here, once there are landmarks to choose from.")
-        elif own:
+        if own:
             ids = [file.file_id for file in files]
             uploads = _kept("classify_uploads", ids, lambda: read_uploads(as_files(files), MAX_TRIED))
             _answer_uploads(demo, uploads, ids, tags)
@@ -95,9 +100,10 @@ def _pick_held_out(demo: Demo, own: bool) -> tuple[list[int], bool]:
     tiles = [Tile(picture, ", ".join(words or ())) for picture, words in zip(thumbnails, tags, strict=True)]
     clicked = show_strip(tiles, key="held-out", label="Held-out photo", size="5.2rem", selected=[] if own else rows)
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        walk = demo.walk > 0 and st.button(f"A walk of {demo.walk}", help="One photographer's stream of photos.")
+        walking = len(rows) > 1 and not own
+        walk = len(demo.walks) > 0 and st.button("Another walk" if walking else "A walk", key="walk")
         if demo.atlas.summary.simulated and any(thumbnails):
-            about = "These pictures and the walk, with times and positions, to drop back in."
+            about = "These pictures and the walks, with times and positions, to drop back in."
             st.download_button(
                 "Download",
                 lambda: zipped(demo.held_out_files()),
@@ -109,7 +115,8 @@ def _pick_held_out(demo: Demo, own: bool) -> tuple[list[int], bool]:
         both = "tags" in demo.guesser.model.experts and len(demo.guesser.model.experts) > 1
         with_tags = st.toggle("With their tags") if both else True
     if walk or clicked is not None:
-        st.session_state["classify_pick"] = demo, demo.walked.tolist() if walk else [clicked]
+        later = [one for one in demo.walks if one[0] > rows[0]] or demo.walks
+        st.session_state["classify_pick"] = demo, later[0].tolist() if walk else [clicked]
         st.session_state["classify_turn"] += own  # new keys empty the uploader and the tags
         st.rerun()
     return rows, with_tags

@@ -35,7 +35,7 @@ def train(
     `landmarks` keeps that many, `classes` is "column", "folders" or "places", `words` is the codebook's size, and
     `tag_rule="talk"` uses the tags that occur more than three times, as published.
     """
-    from mapmaker.atlas.learning_classes import labelled_photos, origin_of
+    from mapmaker.atlas.learning.classes import labelled_photos, origin_of
     from mapmaker.classify import training
     from mapmaker.classify.classes import MAX_LANDMARKS
 
@@ -92,7 +92,7 @@ def evaluate(
     `codebooks` adds visual words of each size. `strays` are photos of none of the landmarks, to see how many are
     refused. `pictured` skips the places without images. The other options are those of `train`.
     """
-    from mapmaker.atlas.learning_classes import labelled_photos, origin_of
+    from mapmaker.atlas.learning.classes import labelled_photos, origin_of
     from mapmaker.classify import protocol, training
     from mapmaker.classify.evaluation import Plan, run_evaluation
     from mapmaker.classify.examples import read_examples
@@ -108,10 +108,6 @@ def evaluate(
     visual = chosen != ("tags",) or bool(codebooks)
     if landmarks is None:
         rows = protocol.usual_rows(len(labelled.landmarks), visual=visual)
-    lacking = {
-        "visual": "No visual feature was chosen." if photos.has("image") else "The photos have no images.",
-        "textual": "Tags were not chosen." if photos.has("tags") else "The photos have no tags.",
-    }
     plan = Plan(
         features=chosen,
         per_landmark=per_landmark or (IMAGES_EACH if visual else PHOTOS_EACH),
@@ -121,6 +117,5 @@ def evaluate(
         seed=seed,
         cache=not atlas.summary.transient,
         strays=read_examples(strays.photos, chosen, thumbnails=False) if strays else None,
-        lacking=lacking,
     )
     return run_evaluation(labelled, rows, plan)

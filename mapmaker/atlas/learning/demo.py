@@ -9,15 +9,15 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from mapmaker import progress
-from mapmaker.atlas import learning
 from mapmaker.atlas.collection import Collection
 from mapmaker.atlas.core import Atlas
-from mapmaker.atlas.learning_classes import is_pictured, labelled_photos, origin_of
+from mapmaker.atlas.learning.classes import is_pictured, labelled_photos, origin_of
 from mapmaker.classify import splits, training
 from mapmaker.classify.classes import Labelled, by_name, folder_names, has_image
+from mapmaker.classify.evaluation import Plan, run_evaluation
 from mapmaker.classify.examples import clock_seconds, read_examples
 from mapmaker.classify.guesses import Guess, Guesser
-from mapmaker.classify.protocol import choose_sides, same_reference
+from mapmaker.classify.protocol import choose_sides, parse_ranks, same_reference
 from mapmaker.classify.results import Evaluation
 from mapmaker.classify.streams import whole_streams
 from mapmaker.classify.uploads import File, Uploads, read_uploads, typed_tags
@@ -31,7 +31,7 @@ from mapmaker.vision import embedding, features, images
 
 SAMPLE_EACH, IMAGES_EACH, TAGGED_EACH = 10, 40, 300  # training photos a landmark
 COUNTS = (2, 5, 10, 20, 50, 100, 200, 500)
-HELD_OUT, WALK = 12, 8
+HELD_OUT, WALKS, WALK = 12, 4, 8
 MAX_TRIED, MAX_TAUGHT, MAX_TAUGHT_LANDMARKS = 50, 1000, 100
 
 
@@ -48,17 +48,10 @@ class Tried(NamedTuple):
 class Demo:
     guesser: Guesser
     atlas: Atlas  # on whose map the landmarks lie
-    held_out: Labelled  # single photos, then one photographer's walk
-    walk: int = 0  # how many photos that has
+    held_out: Labelled  # single photos, then some photographers' walks
+    singles: np.ndarray  # rows of `held_out`
+    walks: Sequence[np.ndarray] = ()
     of_places: bool = False
-
-    @property
-    def singles(self) -> np.ndarray:
-        return np.arange(len(self.held_out.labels) - self.walk)
-
-    @property
-    def walked(self) -> np.ndarray:
-        return np.arange(len(self.singles), len(self.held_out.labels))
 
     def place_of(self, label: int) -> Place | None:
         """The atlas's place that is this landmark, if the landmarks are its places."""
@@ -94,9 +87,8 @@ class Demo:
     def held_out_files(self) -> list[File]:
         """The held-out pictures as a camera would save them, with time and position, under names that tell nothing."""
         photos = self.held_out.photos
-        names = [f"photo-{n + 1:02}.jpg" for n in range(len(self.singles))] + [
-            f"walk-{n + 1}.jpg" for n in range(self.walk)
-        ]
+        names = [f"photo-{row + 1:02}.jpg" for row in self.singles]
+        names += [f"walk-{n}/{step + 1}.jpg" for n, walk in enumerate(self.walks, 1) for step in range(len(walk))]
         shots = zip(names, photos.texts("image"), photos.texts("taken"), photos.lat, photos.lon, strict=True)
         return [(name, _camera_file(*shot)) for name, *shot in shots]
 
@@ -112,7 +104,10 @@ def evaluate_demo(atlas: Atlas, most: int, per_landmark: int) -> Evaluation:
     labelled = labelled_photos(atlas, origin_of(atlas), most, pictured=pictured)
     training.check_enough(labelled)
     counts = [count for count in COUNTS if count < len(labelled.landmarks)] + [len(labelled.landmarks)]
-    return learning.evaluate(atlas, counts, per_landmark=per_landmark, pictured=pictured)
+    if pictured:  # all sets draw on one pool, so that few images have to be looked at
+        labelled = training.sample(labelled, 5 * per_landmark // 2 + 2, images_first=True)
+    plan = Plan(_features(atlas, labelled, pictured), per_landmark, cache=not atlas.summary.transient)
+    return run_evaluation(labelled, parse_ranks(counts), plan)
 
 
 def teach(named: Mapping[str, Sequence[File]], zips: Sequence[File] = ()) -> Demo:
@@ -136,7 +131,7 @@ def teach(named: Mapping[str, Sequence[File]], zips: Sequence[File] = ()) -> Dem
     lesson = training.learn(labelled, chosen, images=[pictures[int(row)] for row in labelled.photos.texts("id")])
     positions = Photos({"id": labelled.photos.texts("id"), "lat": labelled.photos.lat, "lon": labelled.photos.lon})
     atlas = Atlas(positions, title="your photos", transient=True)
-    return Demo(Guesser(lesson), atlas, labelled.take(np.arange(0)))
+    return Demo(Guesser(lesson), atlas, labelled.take(np.arange(0)), np.arange(0))
 
 
 @remember(3)
@@ -146,30 +141,29 @@ def _demo_of(collection: Collection, corrections: tuple[Correction, ...], landma
     origin = origin_of(atlas)
     labelled = labelled_photos(atlas, origin, landmarks, pictured=pictured)
     training.check_enough(labelled)
-    tagged = labelled.photos.has("tags")
-    if simulated and pictured and not _model_is_here():  # the sample does not wait for a download
-        chosen: tuple[str, ...] = ("tags", "words")
-    else:
-        chosen = training.best_features(tags=tagged, images=pictured)
     held = _held_out(labelled)
     each = TAGGED_EACH if not pictured else SAMPLE_EACH if simulated else IMAGES_EACH
     taught = training.sample(labelled.take(~held), each, images_first=pictured)
-    lesson = training.learn(taught, chosen, insist=False, cache=not atlas.summary.transient)
-    kept = np.flatnonzero(np.isin(labelled.landmarks.names, lesson.model.landmarks.names))
-    spare = labelled.take(held).only(kept)
-    has_any = (
-        np.diff(spare.photos.tags.offsets) > 0 if set(lesson.model.experts) == {"tags"} else has_image(spare.photos)
+    lesson = training.learn(
+        taught, _features(atlas, labelled, pictured), insist=False, cache=not atlas.summary.transient
     )
-    spare = spare.take(has_any)
-    turns = splits.turn_order(spare.labels, np.full(len(spare.labels), -1), clock_seconds(spare.photos))
-    singles, walk = np.lexsort((spare.labels, turns))[:HELD_OUT], _best_walk(spare)
-    return Demo(Guesser(lesson), atlas, spare.take(np.concatenate([singles, walk])), len(walk), origin == "places")
+    learned = np.flatnonzero(np.isin(labelled.landmarks.names, lesson.model.landmarks.names))
+    spare = labelled.take(held).only(learned)
+    by_tags_alone = set(lesson.model.experts) == {"tags"}
+    spare = spare.take(np.diff(spare.photos.tags.offsets) > 0 if by_tags_alone else has_image(spare.photos))
+    parts = _showpieces(spare)
+    singles, *walks = np.split(
+        np.arange(sum(map(len, parts))), np.cumsum([len(part) for part in parts[:-1]], dtype=int)
+    )
+    return Demo(Guesser(lesson), atlas, spare.take(np.concatenate(parts)), singles, walks, origin == "places")
 
 
-def _model_is_here() -> bool:
+def _features(atlas: Atlas, labelled: Labelled, pictured: bool) -> tuple[str, ...]:
     from huggingface_hub import try_to_load_from_cache
 
-    return isinstance(try_to_load_from_cache(embedding.MODEL, "model.safetensors"), str)
+    if atlas.summary.simulated and pictured and not try_to_load_from_cache(embedding.MODEL, "model.safetensors"):
+        return "tags", "words"  # the sample does not wait for a download
+    return training.best_features(tags=labelled.photos.has("tags"), images=pictured)
 
 
 def _held_out(labelled: Labelled) -> np.ndarray:
@@ -180,13 +174,15 @@ def _held_out(labelled: Labelled) -> np.ndarray:
     return held & ~np.isin(references, references[~held])
 
 
-def _best_walk(spare: Labelled) -> np.ndarray:
-    """The start of the stream that is longest and passes most landmarks; none if no stream has three photos."""
+def _showpieces(spare: Labelled) -> list[np.ndarray]:
+    """Single photos of each landmark in turn, then the starts of the streams that are longest and pass most of them."""
     if not len(spare.labels):
-        return np.arange(0)
-    starts = (rows[:WALK] for rows in whole_streams(spare.photos.photographer, clock_seconds(spare.photos), 1))
-    walk = max(starts, key=lambda rows: len(rows) + len(set(spare.labels[rows].tolist())))
-    return walk if len(walk) >= 3 else np.arange(0)
+        return [np.arange(0)]
+    seconds = clock_seconds(spare.photos)
+    turns = splits.turn_order(spare.labels, np.full(len(seconds), -1), seconds)
+    walks = [rows[:WALK] for rows in whole_streams(spare.photos.photographer, seconds, 1) if len(rows) >= 3]
+    walks.sort(key=lambda rows: -len(rows) - len(set(spare.labels[rows].tolist())))
+    return [np.lexsort((spare.labels, turns))[:HELD_OUT], *walks[:WALKS]]
 
 
 def _camera_file(ref: str, taken: object, lat: float, lon: float) -> bytes:
