@@ -28,7 +28,7 @@ def rank(
     *,
     most: int | None = MOST_PHOTOS,
     bandwidth: float = BANDWIDTH,
-    by_size: bool = False,
+    published: bool = False,
     embeddings: "ArrayLike | str | Path | None" = None,
 ) -> "pd.DataFrame":
     """The `top` photos of a place, or of the whole atlas as one place, by "density-tree", "canonical" or "greedy".
@@ -51,7 +51,7 @@ def rank(
     if vectors is not None and not photos.has("image"):
         voters, quality = candidates.count_voters(photos)[0], candidates.merit(photos)
         frame = arrays.rank_embeddings(
-            vectors, top, method=method, quality=quality, voters=voters, bandwidth=bandwidth, by_size=by_size
+            vectors, top, method=method, quality=quality, voters=voters, bandwidth=bandwidth, published=published
         )
         picked = photos.take(frame["row"].to_numpy())
     else:
@@ -59,7 +59,7 @@ def rank(
         features.report(gallery.faults)
         if len(gallery) + gallery.faults.total() < gallery.total:
             progress.notice(f"Ranked on {len(gallery):,} of {gallery.total:,} photos; --all looks at every one.")
-        groups = methods.roster(gallery, method, top, bandwidth=bandwidth, by_size=by_size)
+        groups = methods.roster(gallery, method, top, bandwidth=bandwidth, published=published)
         if method == "canonical" and groups[0].guess:
             progress.notice("These photos share no canonical view, so the pick is a guess.")
         frame = roster.to_frame(groups, gallery.quality())

@@ -27,7 +27,7 @@ def rank_embeddings(
     quality: ArrayLike | None = None,
     voters: ArrayLike | None = None,
     bandwidth: float = BANDWIDTH,
-    by_size: bool = False,
+    published: bool = False,
     exact: bool | None = None,
 ) -> "pd.DataFrame":
     """The rows of `vectors` (photos, dimensions) that represent it best, by Euclidean distance; `row` is their index.
@@ -53,7 +53,7 @@ def rank_embeddings(
     if method == "greedy":
         return to_frame(greedy.rank(space, scores, who, top), scores)
     forest = density_tree.plant(space, bandwidth, exact=exact)
-    return to_frame(density_tree.rank(forest, scores, who, top, by_size=by_size), scores)
+    return to_frame(density_tree.rank(forest, scores, who, top, published=published), scores)
 
 
 def checked(vectors: ArrayLike) -> np.ndarray:

@@ -30,7 +30,7 @@ def match_graph(points: Sequence[Keypoints], space: Space, voters: np.ndarray) -
     """
     tried = _best_pairs(partial(_likeness, space), voters, SHORTLIST)
     graph = weigh(points, tried)
-    compared = _symmetric(tried, np.ones(len(tried)), len(points))
+    compared = symmetric(tried, np.ones(len(tried)), len(points))
 
     def two_steps(block: slice) -> np.ndarray:
         paths = (graph[block] @ graph).toarray()
@@ -46,7 +46,7 @@ def weigh(points: Sequence[Keypoints], pairs: np.ndarray) -> sparse.csr_array:
     with threadpool_limits(1, "blas"):
         for part in progress.track(rounds, "Matching photos", len(rounds)):
             counts += workers.in_threads(lambda pair: len(match(points[pair[0]], points[pair[1]])), part)
-    return _symmetric(pairs, np.array(counts, float), len(points))
+    return symmetric(pairs, np.array(counts, float), len(points))
 
 
 def rank(graph: sparse.csr_array, quality: np.ndarray, voters: np.ndarray) -> Roster:
@@ -81,7 +81,7 @@ def _best_pairs(score: Callable[[slice], np.ndarray], voters: np.ndarray, count:
     return np.unique(np.sort(np.concatenate(in_blocks(of_block, len(voters))), axis=1), axis=0)
 
 
-def _symmetric(pairs: np.ndarray, values: np.ndarray, size: int) -> sparse.csr_array:
+def symmetric(pairs: np.ndarray, values: np.ndarray, size: int) -> sparse.csr_array:
     half = sparse.csr_array((values, tuple(pairs.T)), (size, size))
     half.eliminate_zeros()
     return half + half.T

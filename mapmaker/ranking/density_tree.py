@@ -9,9 +9,12 @@ from mapmaker.ranking.roster import Group, Roster, group_of
 from mapmaker.ranking.space import Space, quantile
 from mapmaker.ranking.tree import Tree, grow
 
-SHORT_EDGES = 0.43  # the share of the edges that are too short to cut
+SHORT_EDGES = 0.5  # the share of the edges that are too short to cut
+UNRELATED = 0.9  # of the median distance: a longer edge is never too short, as among a few unrelated photos
 SAME_SUBJECT = 0.8  # of the median distance: clusters closer than this, on average, show one subject
 REPEAT_WORTH = 0.25  # of its size
+CONSIDERED = 500  # clusters, of the largest
+QUALITY_TIE = 0.05  # qualities this close are equal, and the photo nearer to the root wins
 POOR_QUALITY = 0.4  # of the upper quartile: a cluster with no better pick, as of screenshots, loses in proportion
 
 
@@ -26,7 +29,8 @@ class Forest(NamedTuple):
 def plant(space: Space, bandwidth: float = BANDWIDTH, *, exact: bool | None = None) -> Forest:
     tree = grow(space, bandwidth, exact=exact)
     below = tree.order[1:]
-    return Forest(space, tree, cut(space, tree, quantile(tree.edge[below], space.weight[below], SHORT_EDGES)))
+    least = min(quantile(tree.edge[below], space.weight[below], SHORT_EDGES), UNRELATED * space.median)
+    return Forest(space, tree, cut(space, tree, least))
 
 
 def cut(space: Space, tree: Tree, least: float) -> np.ndarray:
@@ -54,22 +58,27 @@ def cut(space: Space, tree: Tree, least: float) -> np.ndarray:
     return np.array(root)
 
 
-def rank(forest: Forest, quality: np.ndarray, voters: np.ndarray, top: int, *, by_size: bool = False) -> Roster:
+def rank(forest: Forest, quality: np.ndarray, voters: np.ndarray, top: int, *, published: bool = False) -> Roster:
     """One pick from each of the `top` clusters. If the clusters run out, other distinct photos follow, as guesses.
 
-    `by_size` orders by size alone, as published. Otherwise a cluster counts for less if it repeats a listed
-    subject, or if even its pick is poor.
+    `published` orders by size alone and picks by quality alone. Otherwise a cluster counts for less if it repeats a
+    listed subject or if even its pick is poor, and of nearly equal photos the one nearest to the root is picked.
     """
-    clusters = _largest(forest, quality, voters, top if by_size else 4 * top + 40)
-    roster = clusters[:top] if by_size else _varied(forest.space, clusters, quality, top)
+    clusters = _largest(forest, quality, voters, max(4 * top, CONSIDERED), 0 if published else QUALITY_TIE)
+    roster = clusters[:top] if published else _varied(forest.space, clusters, quality, top)
     for pick in greedy.choose(forest.space, quality, top, [group.pick for group in roster])[len(roster) :]:
         twins = np.flatnonzero(forest.space.point_of == forest.space.point_of[pick])
         roster.append(group_of(pick, twins, voters)._replace(guess=True, repeat=True))
     return roster
 
 
-def _largest(forest: Forest, quality: np.ndarray, voters: np.ndarray, count: int) -> Roster:
-    """At least the `count` clusters with the most voters, largest first. Ties go to the better pick."""
+def within_median(distances: np.ndarray) -> np.ndarray:
+    """Which members may stand for their cluster. The upper median lets either of a pair do so."""
+    return distances <= np.quantile(distances, 0.5, method="higher")
+
+
+def _largest(forest: Forest, quality: np.ndarray, voters: np.ndarray, count: int, tie: float) -> Roster:
+    """The `count` clusters with the most voters, largest first. Ties go to the better pick."""
     space = forest.space
     roots = forest.root[space.point_of]
     sizes = np.bincount(np.unique(roots * len(voters) + voters) // len(voters), minlength=len(space))
@@ -79,12 +88,13 @@ def _largest(forest: Forest, quality: np.ndarray, voters: np.ndarray, count: int
     starts = np.searchsorted(roots[by_root], np.arange(len(space) + 1))
     groups = []
     # Picking costs distances, so of a long run of ties only the most promising get that far.
-    for root in np.lexsort((-forest.tree.density, -best, -sizes))[: min(max(count, 500), np.count_nonzero(sizes))]:
+    for root in np.lexsort((-forest.tree.density, -best, -sizes))[: min(count, np.count_nonzero(sizes))]:
         members = by_root[starts[root] : starts[root + 1]]
         distance = space.distances(root, space.point_of[members])
         members, distance = members[nearest := np.argsort(distance, kind="stable")], distance[nearest]
-        near = members[distance <= np.median(distance)]
-        groups.append(Group(int(near[quality[near].argmax()]), members, int(sizes[root]), bool(sizes[root] < 2)))
+        near = members[within_median(distance)]
+        pick = near[np.argmax(quality[near] >= (1 - tie) * quality[near].max())]
+        groups.append(Group(int(pick), members, int(sizes[root]), bool(sizes[root] < 2)))
     return sorted(groups, key=lambda group: (-group.size, -quality[group.pick]))
 
 

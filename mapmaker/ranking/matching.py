@@ -44,4 +44,5 @@ def verify(a: Keypoints, b: Keypoints, pairs: np.ndarray) -> np.ndarray:
 
 def _is_scene(points: np.ndarray) -> bool:
     """A watermark or a date stamp matches too, but only along a thin strip."""
-    return bool(np.linalg.eigvalsh(np.cov(points.T))[0] > 0.012**2)
+    low, high = np.percentile(points, [15, 85], axis=0)
+    return bool((high - low).min() > 0.04)

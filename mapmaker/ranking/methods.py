@@ -30,12 +30,12 @@ def check_size(method: str, photos: int) -> None:
         raise OptionError(f"The canonical view compares at most {MOST_MATCHED:,} photos, not {photos:,}.")
 
 
-def roster(gallery: Gallery, method: str, top: int, *, bandwidth: float = BANDWIDTH, by_size: bool = False) -> Roster:
+def roster(gallery: Gallery, method: str, top: int, *, bandwidth: float = BANDWIDTH, published: bool = False) -> Roster:
     quality, voters = gallery.quality(), gallery.voters()
     if method == "greedy":
         return greedy.rank(space(gallery), quality, voters, top)
     if method == "density-tree":
-        return density_tree.rank(forest(gallery, bandwidth), quality, voters, top, by_size=by_size)
+        return density_tree.rank(forest(gallery, bandwidth), quality, voters, top, published=published)
     found = views(gallery)[:top]
     if len(found) < top:  # the density tree guesses the rest
         point_of = space(gallery).point_of

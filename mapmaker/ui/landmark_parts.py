@@ -43,7 +43,7 @@ def _small(gallery: Gallery, row: int, size: int) -> str:
 @remember(40)
 def _large(gallery: Gallery, row: int, size: int) -> str:
     try:
-        return _inline(images.open_image(gallery.photos[row].image or b"", size))
+        return _inline(images.open_image(gallery.photos[row].image or b"", size, cache=gallery.cache))
     except MapmakerError:  # the drive is unplugged, or the link has died
         return _inline(images.open_image(gallery.thumbnail(row), size))
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from mapmaker.atlas import pictures_choice
 from mapmaker.places.place import Place
-from mapmaker.ranking import METHODS, methods
+from mapmaker.ranking import METHODS, density_tree, methods
 from mapmaker.ranking.gallery import Gallery
 from mapmaker.ranking.roster import Group
 from mapmaker.ui.landmark_parts import LARGE, draw, photo
@@ -81,8 +81,7 @@ def _details(gallery: Gallery, group: Group, method: str) -> dict[str, Any]:
     near = np.ones(len(members), bool)
     if by_tree:
         space = methods.space(gallery)
-        distance = space.distances(space.point_of[members[0]], space.point_of[members])
-        near = distance <= np.median(distance)
+        near = density_tree.within_median(space.distances(space.point_of[members[0]], space.point_of[members]))
     shown = dict.fromkeys([*range(min(len(members), MOST_MEMBERS - 1)), members.tolist().index(group.pick)])
     marks = {members[0]: "root"} if by_tree else {}
     marks[group.pick] = "pick"

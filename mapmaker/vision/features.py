@@ -128,8 +128,9 @@ def _extract(source: str | bytes, kinds: Sequence[str], cache: bool) -> Extracte
     cache = cache and isinstance(source, str)
     stamp = disk.stamp(source) if isinstance(source, str) else None  # before reading, in case the file then changes
     try:
-        content = images.read_bytes(source) if isinstance(source, str) and not images.is_drawn(source) else source
-    except (MapmakerError, OSError):
+        is_file = isinstance(source, str) and not images.is_drawn(source)
+        content = images.read_bytes(str(source), cache=cache) if is_file else source
+    except (MapmakerError, OSError, ValueError):  # the last is for a path that no system takes
         return Extracted({}, fault=(OFFLINE if settings.offline() else DEAD) if images.is_url(str(source)) else MISSING)
     digest = disk.digest(content) if isinstance(content, bytes) else str(stamp)
     values, fresh = _cached(digest, kinds) if cache else {}, {}

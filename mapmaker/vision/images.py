@@ -31,16 +31,23 @@ def is_drawn(ref: str) -> bool:
     return ref.startswith("sample:")
 
 
-def read_bytes(ref: str) -> bytes:
-    """The file behind a URL, a path or a member of a zip."""
+def read_bytes(ref: str, *, cache: bool = True) -> bytes:
+    """The file behind a URL, a path or a member of a zip. `cache=False` leaves no download on disk."""
     if is_url(ref):
         from mapmaker.store import downloads
 
-        return downloads.get(ref, max_bytes=MAX_DOWNLOAD_BYTES).read_bytes()
+        file = downloads.get(ref, max_bytes=MAX_DOWNLOAD_BYTES)
+        try:
+            return file.read_bytes()
+        except OSError as error:  # the cache was trimmed meanwhile
+            raise SourceError(f"The download of {ref} was lost.") from error
+        finally:
+            if not cache:
+                file.unlink(missing_ok=True)
     return archives.read_bytes(ref)
 
 
-def open_image(source: str | bytes, size: int = WORKING_SIZE) -> Image.Image:
+def open_image(source: str | bytes, size: int = WORKING_SIZE, *, cache: bool = True) -> Image.Image:
     """Upright sRGB pixels, at most `size` on the longer side, of a reference or of a file's bytes.
 
     No metadata survives but `info["megapixels"]`, of the original, and `info["notes"]`: its lens and comment.
@@ -49,7 +56,7 @@ def open_image(source: str | bytes, size: int = WORKING_SIZE) -> Image.Image:
         from mapmaker.sources import sample
 
         return _reduced(sample.draw(source), size)
-    data = read_bytes(source) if isinstance(source, str) else source
+    data = read_bytes(source, cache=cache) if isinstance(source, str) else source
     try:
         return _reduced(Image.open(io.BytesIO(data), formats=FORMATS), size)
     except SourceError:
