@@ -1,5 +1,7 @@
 // The app's side of the map: tells Python what is in view, and keeps the view in the address.
 
+const [FIRST_PAUSE_MS, LAST_PAUSE_MS] = [800, 4000]; // between asking for the pictures that are still being chosen
+
 function viewInAddress() {
   const [, zoom, lat, lon, camera] = location.hash.match(/^#map=([\d.]+)\/(-?[\d.]+)\/(-?[\d.]+)\/(\w+)$/) ?? [];
   return camera && [zoom, lat, lon].every(isFinite) ? { camera, zoom: +zoom, lat: +lat, lon: +lon } : null;
@@ -10,7 +12,7 @@ function mount(parent, options) {
   const map = L.map(root, { ...options, zoomControl: false }).setView([0, 0], 1);
   const self = { root, moved: viewInAddress() };
   const chart = createMap(map, (id) => self.component.setTriggerValue("picked", id));
-  let reported, reporting, polling, home;
+  let reported, reporting, polling, pause, home;
 
   function report() {
     if (!root.clientWidth || !root.clientHeight) return;
@@ -58,7 +60,8 @@ function mount(parent, options) {
       else chart.goHome();
     });
     writeAddress();
-    if (drawing.status) polling = setTimeout(() => self.component.setTriggerValue("poll", Date.now()), 1500);
+    pause = entered || !drawing.status ? FIRST_PAUSE_MS : Math.min(pause * 1.25, LAST_PAUSE_MS);
+    if (drawing.status) polling = setTimeout(() => self.component.setTriggerValue("poll", Date.now()), pause);
   };
   self.remove = () => {
     [reporting, polling, watching].forEach(clearTimeout);

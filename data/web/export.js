@@ -84,9 +84,10 @@ async function showExport(map, drawing) {
     showRoster(card, drawing.places[id], () => (card.replaceChildren(), chart.mark([])));
   }
   function visit(id) {
-    const { zoom, until } = drawing.labels.find((label) => label.id === id);
-    const wanted = Math.max(zoom + 0.01, Math.min(drawing.home.zoom + 1, until - 0.1));
-    map.setView(drawing.places[id].at, Math.min(wanted, drawing.maxZoom), { animate: false });
+    const labels = drawing.labels.filter((label) => label.id === id);
+    const [from, until] = [Math.min(...labels.map((label) => label.zoom)), Math.max(...labels.map((label) => label.until))];
+    const { at, zoom } = drawing.places[id];
+    map.setView(at, Math.max(from, Math.min(Math.max(zoom, drawing.home.zoom), until - 0.1)), { animate: false });
     open(id);
   }
 

@@ -37,9 +37,12 @@ function outlineLayers(map, sheet, theme, renderer) {
 }
 
 function markLayers(map, { disc, steps, flows = [], theme }) {
-  const pen = { interactive: false, color: theme.mark };
+  const pen = { interactive: false, smoothFactor: 0, color: theme.mark };
   const layers = [];
-  if (disc) layers.push(L.polygon(disc, { ...pen, className: "mm-disc", weight: 1.5, fillOpacity: 0.07 }));
+  if (disc) {
+    const fill = map.getZoom() < map.getBoundsZoom(disc) + 0.5; // a disc wider than the window would tint all of it
+    layers.push(L.polygon(disc, { ...pen, className: "mm-disc", weight: 1.5, fill, fillOpacity: 0.07 }));
+  }
   if (steps) {
     layers.push(L.polygon(steps.start, { ...pen, weight: 1, dashArray: "3 5", fill: false }));
     layers.push(L.polyline(steps.walk, { ...pen, className: "mm-steps", weight: 2 }));
@@ -113,7 +116,7 @@ function createMap(map, onPick) {
     fill("streets", streets && tiles.url, () =>
       L.tileLayer(tiles.url, { pane: "streets", maxZoom: drawing.maxZoom, referrerPolicy: "origin", updateWhenIdle: true }),
     );
-    const marks = JSON.stringify([drawing.disc, drawing.steps, drawing.flows, theme.name, drawing.flows && zoom]);
+    const marks = JSON.stringify([drawing.disc, drawing.steps, drawing.flows, theme.name, zoom]);
     fill("marks", marks, () => L.layerGroup(markLayers(map, drawing)));
     showLabels(drawing, zoom, marked);
     credits.replaceChildren();

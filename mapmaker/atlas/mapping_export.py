@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mapmaker import __version__, geo, tabular
 from mapmaker.atlas.mapping_scene import Scene, with_pictures
-from mapmaker.errors import OptionError
+from mapmaker.errors import DataError, OptionError
 from mapmaker.geo import Box
 from mapmaker.maps import text
 from mapmaker.maps.layout import Spot, lay_out
@@ -143,7 +143,9 @@ class Export:
         if self.flows:
             from mapmaker.atlas import routes
 
-            table = routes.flows(self.atlas, radius=self._radius_m, inside=self.place)
+            if self.atlas.summary.photographers < 2:
+                raise DataError("These flows would be one person's track, which no export holds.")
+            table = routes.flows(self.atlas, self._radius_m, inside=self.place, least=2)
             lat, lon = table["lat0"], table["lon0"]
         else:
             top = None if self.box else self.top

@@ -5,6 +5,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 FIRST_PLACES, ALL_PLACES = 400, 1500
 OPENED_PLACES, LANDMARKS_A_PLACE = 4, 150
 MARGIN = 1.35  # drawn beyond the window, so that a short drag shows no edge
+BUTTONS_PX = 50  # pages lay their buttons over the top of the map
 IMAGE_PIXELS = 4_000_000
 _ENDS = ["lat0", "lon0", "lat1", "lon1"]
 _KEPT_BACKDROPS = 32
@@ -50,9 +52,9 @@ def frame(scene: Scene, view: View, extras: Extras, theme: Theme, *, camera: str
     sharpness = min(sharpness, math.sqrt(IMAGE_PIXELS / (around.width * around.height)))
     spots, pictured = _spots(scene, view, extras)
     spots = with_pictures(scene.atlas, spots, pictured, wait=False)
-    labels = lay_out(spots, scene.home, last_zoom=view.zoom + 2)
-    wide = view.grown(4)
-    labels = [label for label in labels if wide.holds(label.spot.lat, label.spot.lon)]
+    labels = lay_out(spots, scene.home, last_zoom=view.zoom + 2, top_margin=BUTTONS_PX)
+    near = view.grown(4).holds([label.spot.lat for label in labels], [label.spot.lon for label in labels])
+    labels = list(compress(labels, near))
 
     drawing = web.drawing(labels, scene.home, theme, camera=camera, credits=scene.credits)
     if outlines.strength(view.zoom):

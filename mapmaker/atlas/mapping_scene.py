@@ -25,7 +25,6 @@ PICTURED = 24  # of a list's places, the first get a thumbnail
 PIXELS_A_LABEL = 17_000  # the home view holds about one label for this area; each closer zoom allows more
 MORE_A_ZOOM = 2.6
 LONELY_PX, _LONELY_AMONG = 55, 1500  # a town this far from every better one shows whatever its rank
-_ALWAYS_NAMED = 8
 WIDEST_WITHOUT_LANDMARKS_M = 3 * LANDMARK_M
 _FRAMED_CITIES, _FRAMED_LANDMARKS = 100, 30
 
@@ -74,19 +73,19 @@ class Scene:
         closer = by_rank = np.log(order / max(self.width * self.height / PIXELS_A_LABEL, 10)) / math.log(MORE_A_ZOOM)
         if self.radius_m > 10 * WIDEST_WITHOUT_LANDMARKS_M:
             closer = np.minimum(by_rank, np.log2(LONELY_PX / _distance_to_better(x, y)))
-        vague = np.array([_is_vague(place) for place in places], bool) & (order > _ALWAYS_NAMED)
+        vague = _vague(places)
         closer = np.where(vague, np.maximum(by_rank + 1, 1), closer)
         spots = []
-        for place, nth, zooms in zip(places, order.tolist(), closer.tolist(), strict=True):
+        sizes = np.where(vague, order + 40, order)
+        for place, nth, zooms in zip(places, sizes.tolist(), closer.tolist(), strict=True):
             earliest = self.home.zoom + zooms if zooms > 0 else -math.inf
             until = self.landmark_zoom(place) + 1.5 if landmarks.get(place) else math.inf
             spots.append(replace(self.spot(place, nth), earliest=earliest, until=until))
         finer: dict[str, Spot] = {}
         for parent, children in landmarks.items():
-            for nth, child in enumerate(children, 1):
-                earliest = self.landmark_zoom(parent) + math.log(max(nth / 6, 1), 1.7)
-                earliest += 2 * (_is_vague(child) and nth > 3)
-                spot = self.spot(child, nth + 2)
+            for nth, (child, waits) in enumerate(zip(children, _vague(children).tolist(), strict=True), 1):
+                earliest = self.landmark_zoom(parent) + math.log(max(nth / 6, 1), 1.7) + 2 * waits
+                spot = self.spot(child, nth + 2 + 40 * waits)
                 finer.setdefault(child.id, replace(spot, kind="landmark", earliest=min(earliest, 16)))
         return spots + list(finer.values())
 
@@ -95,15 +94,14 @@ class Scene:
         counts = {voter: place.votes, "photo": place.photos}
         note = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
         prominence = max(1 - math.log(nth + 0.5, 70), 0) / (1 - math.log(1.5, 70))
-        where = place.id, place.name, place.lat, place.lon
+        where = place.id, place.name, place.lat, place.lon, place.radius_m
         return Spot(*where, rank=place.rank, votes=place.votes, note=note, tags=place.tags, prominence=prominence)
 
     def to_picture(self, places: Sequence[Place], landmarks: dict[Place, list[Place]]) -> list[Place]:
         """The places that get a thumbnail."""
         if "image" not in self.atlas.summary.columns:
             return []
-        seen = enumerate(self.at_home(places))
-        first = [place for nth, place in seen if nth < _ALWAYS_NAMED or not _is_vague(place)][:PICTURED]
+        first = self.at_home(list(compress(places, ~_vague(places))))[:PICTURED]
         return first + [child for children in landmarks.values() for child in children[: PICTURED // 2]]
 
     @property
@@ -130,9 +128,13 @@ def _picture(pick: "Pick") -> Picture:
     return Picture(pick.jpeg, printable(", ".join(filter(None, (pick.author, pick.licence)))), pick.page or "")
 
 
-def _is_vague(place: Place) -> bool:
-    """Whether the name only says where the place lies ("Zwinger, 300 m NW"). Such a label waits for a closer zoom."""
-    return bool(re.search(r"\d\sk?m [NESW]{1,3}$|\d°[EW]$", place.name))
+def _vague(places: Sequence[Place]) -> np.ndarray:
+    """Which labels wait for a closer zoom: those that only say where a place lies, as "Zwinger, 300 m NW" does.
+
+    The first few never wait, and more of them where there are hardly any better names.
+    """
+    vague = np.array([bool(re.search(r"\d\sk?m [NESW]{1,3}$|\d°[EW]$", place.name)) for place in places], bool)
+    return vague & (np.arange(len(places)) >= (5 if np.count_nonzero(~vague[:12]) >= 5 else 16))
 
 
 def _distance_to_better(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -148,7 +150,7 @@ def _frame(atlas: "Atlas", inside: Place | None) -> Box:
     if inside and inside.radius_m <= WIDEST_WITHOUT_LANDMARKS_M:
         return Box.around(inside.lat, inside.lon, 2 * inside.radius_m)
     if inside:
-        places, share, least_m = atlas.places(LANDMARK_M, top=_FRAMED_LANDMARKS, inside=inside), 0.86, 4 * LANDMARK_M
+        places, share, least_m = atlas.places(LANDMARK_M, top=_FRAMED_LANDMARKS, inside=inside), 0.92, 4 * LANDMARK_M
     else:
         places, share, least_m = atlas.places(CITY_M, top=_FRAMED_CITIES), 0.97, CITY_M / 2
     if len(places):
@@ -159,10 +161,10 @@ def _frame(atlas: "Atlas", inside: Place | None) -> Box:
         return atlas.summary.box
     distances = great_circle_m(lat[:, None], lon[:, None], lat, lon)
     away = distances[np.argmin(distances @ votes)]
-    near = away <= 1.4 * np.quantile(away, share, weights=votes, method="inverted_cdf")
+    near = away <= 1.4 * np.quantile(away, share, weights=votes ** (2 if inside else 1), method="inverted_cdf")
     box = Box.of_points(lat[near], lon[near])
     if box.width > 230:
-        return Box(-160, min(box.south, -45), 180, max(box.north, 62))
+        return Box(-160, min(box.south, -45), 180, max(box.north, 70))
     spare_lat = max(least_m / METRES_PER_DEGREE - (box.north - box.south) / 2, 0)
     spare_lon = max(min(least_m / METRES_PER_DEGREE / math.cos(math.radians(box.north)), 20) - box.width / 2, 0)
     west, east = wrap_lon([box.west - spare_lon, box.east + spare_lon])

@@ -13,7 +13,7 @@ from branca.element import Element, MacroElement
 from mapmaker.maps import density, outlines, text, web
 from mapmaker.maps.layout import Spot
 from mapmaker.maps.sheet import Points, Sheet
-from mapmaker.maps.view import TILE, View, project
+from mapmaker.maps.view import TILE, View, project, zoom_showing
 
 MAX_CELLS = 600_000
 FINEST_BITS = 23  # cells of under 5 m
@@ -65,7 +65,8 @@ def folium_map(sheet: Sheet) -> folium.Map:
 
 def _details(spot: Spot) -> web.Json:
     roster = [{"url": web.thumbnail_url(jpeg), "credit": credit, "page": page} for jpeg, credit, page in spot.pictures]
-    return {"rank": spot.rank, "tags": [text.printable(tag) for tag in spot.tags], "roster": roster}
+    tags, zoom = [text.printable(tag) for tag in spot.tags], zoom_showing(spot.radius_m, 45, spot.lat)
+    return {"rank": spot.rank, "tags": tags, "roster": roster, "zoom": zoom}
 
 
 def _outline_views(home: View) -> Sequence[View]:

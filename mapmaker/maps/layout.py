@@ -11,7 +11,7 @@ from mapmaker.maps import placement, text
 from mapmaker.maps.view import MAX_ZOOM, View
 
 ZOOM_STEP = 0.5
-FRAME_MARGIN = 6
+MARGIN = 6
 Rectangle = tuple[float, float, float, float]  # left, top, right and bottom, in pixels from the place
 
 
@@ -29,6 +29,7 @@ class Spot:
     name: str
     lat: float
     lon: float
+    radius_m: float = 100
     rank: int = 1
     kind: str = "place"  # or "landmark" within a place, or "pin"
     votes: int = 0
@@ -66,7 +67,9 @@ class Label(NamedTuple):
         return "left" if self.name[0] >= right else "right" if self.name[2] <= left else "center"
 
 
-def lay_out(spots: Sequence[Spot], home: View, *, last_zoom: float = MAX_ZOOM) -> list[Label]:
+def lay_out(
+    spots: Sequence[Spot], home: View, *, last_zoom: float = MAX_ZOOM, top_margin: float = MARGIN
+) -> list[Label]:
     """Place the spots, given best first, so that the view `home` looks its best and nothing overlaps at any zoom."""
     if not spots:
         return []
@@ -79,7 +82,8 @@ def lay_out(spots: Sequence[Spot], home: View, *, last_zoom: float = MAX_ZOOM) -
             np.round(2.4 + 1.8 * prominence, 1),
             np.ceil(fonts * [max(map(text.width_em, name)) for name in lines]) + 3,
             np.ceil(fonts * [len(name) * text.LINE_HEIGHT for name in lines]),
-            np.round((40 + 34 * prominence) * shrink) * [bool(spot.pictures) for spot in spots],
+            np.round((42 + 32 * prominence) * shrink ** (2 if shrink > 1 else 1))
+            * [bool(spot.pictures) for spot in spots],
         ]
     )
     x, y = home.pixels([spot.lat for spot in spots], [spot.lon for spot in spots])
@@ -87,7 +91,7 @@ def lay_out(spots: Sequence[Spot], home: View, *, last_zoom: float = MAX_ZOOM) -
     boxes, shown = np.zeros((2 * len(spots), 3, 4)), np.full(2 * len(spots), np.inf)
     best_label = 2 * np.arange(len(spots)) + (sizes[:, 3] == 0)
     cell = 2 * (placement.LONGEST_GAP + sizes.sum(axis=1).max())
-    frame = np.array([0, 0, home.width, home.height]) + np.array([1.0, 1, -1, -1]) * FRAME_MARGIN
+    frame = np.array([MARGIN, top_margin, home.width - MARGIN, home.height - MARGIN], float)
     for level, scale in enumerate(np.exp2(np.arange(0, last_zoom - home.zoom + 1e-9, ZOOM_STEP))):
         waiting = np.flatnonzero(np.isinf(shown[best_label]) & (earliest <= scale) & (scale < until))
         if len(waiting):

@@ -39,6 +39,7 @@ class Lettering:
         *,
         bold: bool = False,
         align: str = "left",
+        angle: float = 0,
         room: float | None = None,
         halo: str | None = None,
     ) -> None:
@@ -47,7 +48,7 @@ class Lettering:
         if room and not (text.isascii() and width_em(text) * size <= room):
             size *= min(1, room / max(self.width(text, size, bold=bold), 1))
         style: dict[str, Any] = {"ha": align, "parse_math": False, "usetex": False, "color": colour, "zorder": 9}
-        style["fontproperties"] = self._font(size * self._points, bold)
+        style |= {"fontproperties": self._font(size * self._points, bold), "rotation": angle, "rotation_mode": "anchor"}
         if halo:  # a text of its own, since a stroked text is no longer text in a PDF
             stroke = patheffects.Stroke(linewidth=3.2 * self._points, foreground=halo, alpha=0.88, joinstyle="round")
             self._axes.text(x, baseline, text, **style | {"zorder": 8, "color": halo}, path_effects=[stroke])
@@ -68,7 +69,9 @@ def _fonts_for(text: str) -> list[Path]:
                 fonts.append(path)
     if missing:
         examples = " ".join(map(chr, sorted(missing)[:8]))
-        progress.notice(f"No font on this computer has the characters {examples}; installing the Noto fonts adds them.")
+        progress.notice(
+            f"No font on this computer has the characters {examples}; install the Noto font for their script."
+        )
     return fonts
 
 

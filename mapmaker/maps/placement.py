@@ -124,12 +124,14 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
             continue
 
         named = shown[2 * i + 1] <= scale
-        framed = 0 <= x[i] <= frame[2] + frame[0] and 0 <= y[i] <= frame[3] + frame[1]
+        framed = 0 <= x[i] <= frame[2] + frame[0] and 0 <= y[i] <= frame[3] + frame[0]
         for label in range(2 * i + (sizes[i, 3] == 0), 2 * i + 2 - named):
             side = 0.0 if label % 2 else sizes[i, 3]
             gaps = _PICTURE_GAPS if side else _NAME_GAPS
             best = np.inf
-            for candidate in range(len(gaps) * 16 if side or turn < _LEADERS_FOR_NAMES else 8):
+            # A leader line stays as the map is magnified, so only the home view is worth a long one.
+            choices = len(gaps) * 16 if scale == 1 and (side or turn < _LEADERS_FOR_NAMES) else 32 if side else 8
+            for candidate in range(choices):
                 gap, direction = gaps[candidate // 16], candidate % 16
                 cost = gap * (1 if side else 1.5) + direction * 0.7
                 if cost >= best:

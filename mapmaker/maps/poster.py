@@ -3,6 +3,7 @@
 import io
 import threading
 import warnings
+from collections import defaultdict
 from typing import NamedTuple
 
 import matplotlib as mpl
@@ -92,8 +93,11 @@ def _index(letters: Lettering, sheet: Sheet) -> None:
 
 
 def _credits(sheet: Sheet, labels: list[Label]) -> list[str]:
-    pictured = [label.spot for label in labels if label.picture and label.spot.pictures[0].credit]
-    pictures = [f"{spot.rank}: {text.shortened(spot.pictures[0].credit, 40)}" for spot in pictured]
+    ranks = defaultdict(list)
+    for label in labels:
+        if label.picture and (credit := label.spot.pictures[0].credit):
+            ranks[text.shortened(credit, 40)].append(str(label.spot.rank))
+    pictures = [f"{', '.join(numbers)}: {credit}" for credit, numbers in ranks.items()]
     pictures[:1] = [f"Pictures, cropped. {first}" for first in pictures[:1]]
     return ["Made with Mapmaker", "Mercator projection", *sheet.credits, *pictures]
 

@@ -79,7 +79,7 @@ def _graticule(axes: Axes, letters: Lettering, sheet: Sheet, points: float) -> N
     for lat in _round_degrees(south, north, view.height):
         y = float(project(lat, 0)[1] - top) * view.scale
         lines.append([(0, y), (view.width, y)])
-        letters.write(-8, y + 3, _degrees(lat, "NS"), 8, theme.muted, align="right", room=36)
+        letters.write(-9, y, _degrees(lat, "NS"), 8, theme.muted, align="center", angle=90)
     axes.add_artist(LineCollection(lines, colors=theme.muted, linewidths=0.35 * points, alpha=0.3, zorder=2))
 
 

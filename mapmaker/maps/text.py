@@ -43,6 +43,7 @@ def break_lines(name: str) -> tuple[str, ...]:
         return (shortened(name, MAX_LINE_EM),)
     splits = [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]
     fitting = [lines for lines in splits if width_em(lines[0]) <= MAX_LINE_EM] or splits[:1]
+    fitting = [lines for lines in fitting if lines[0].endswith(",")] or fitting
     return tuple(shortened(line, MAX_LINE_EM) for line in min(fitting, key=lambda lines: max(map(width_em, lines))))
 
 

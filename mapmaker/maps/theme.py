@@ -29,7 +29,7 @@ LIGHT = Theme(
     muted="#6e6455",
     accent="#b8401f",
     mark="#17608f",
-    ember=("#e3a455", "#e08a3c", "#d4602a", "#b0341d", "#6e1420"),
+    ember=("#de9a48", "#dc7c33", "#cc5526", "#a82f1c", "#66121f"),
     marked=("#4b93c4", "#2673a8", "#17608f", "#0b2f52"),
 )
 DARK = Theme(

@@ -39,6 +39,9 @@ def show_downloads(
     if inside and (inside.private or inside.hidden):
         st.caption("This place is private or hidden, so it is not exported.")
         return
+    if flows and atlas.summary.photographers < 2:
+        st.caption("These flows are one person's track, so they are not exported.")
+        return
     options = {"radius": radius_m, "inside": inside, "region": box, "labels": labels, "flows": flows}
     rows = "Flows" if flows else "Places"
     buttons = {} if flows else dict(_MAPS)

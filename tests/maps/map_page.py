@@ -1,0 +1,36 @@
+"""A page with nothing but the map, for test_browser.py."""
+
+import os
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from maps import planted
+
+import mapmaker
+from mapmaker.places.place import places_of
+from mapmaker.ui.downloads import show_downloads
+from mapmaker.ui.map_view import show_map
+
+
+@st.cache_resource
+def collections():
+    return {
+        "ring": planted.named(planted.HOSTILE, pd.read_csv(os.environ["PICTURED"])),
+        "sample": mapmaker.sample(photos=8000),
+    }
+
+
+st.set_page_config(layout="wide")
+options = {"radius_m": st.radio("Radius", [100_000, 10_000]), "pictures": False}
+atlas = collections()[which := st.query_params.get("atlas", "sample")]
+if which == "ring":
+    first, second = places_of(atlas.places("100m", top=2))
+    ends = pd.DataFrame(
+        [[first.lat, first.lon, second.lat, second.lon, 9]], columns=["lat0", "lon0", "lat1", "lon1", "photographers"]
+    )
+    options = {"radius_m": 100, "selected": first, "steps": atlas.explain(first).steps, "paths": ends, "flows": ends}
+    options |= {"highlight": np.arange(len(atlas.photos)) < 20, "tiles": True}
+if picked := show_map(atlas, key="map", height=600, **options):
+    st.text(f"Picked {atlas.place(picked).name}")
+show_downloads(atlas, radius_m=options["radius_m"])
