@@ -10,8 +10,8 @@ import pandas as pd
 import mapmaker
 from benchmarks.harness import QUICK, record, seconds
 from mapmaker.atlas.mapping import KINDS
-from mapmaker.atlas.mapping_live import Extras, frame
-from mapmaker.atlas.mapping_scene import Scene
+from mapmaker.atlas.mapping.live import Extras, frame
+from mapmaker.atlas.mapping.scene import Scene
 from mapmaker.geo import Box
 from mapmaker.maps.layout import Picture, Spot, lay_out
 from mapmaker.maps.theme import LIGHT

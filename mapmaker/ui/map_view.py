@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import streamlit as st
 
-from mapmaker.atlas.mapping_live import Extras, frame
-from mapmaker.atlas.mapping_scene import Scene
+from mapmaker.atlas.mapping.live import Extras, frame
+from mapmaker.atlas.mapping.scene import Scene
 from mapmaker.geo import CITY_M, Box
 from mapmaker.maps import web
 from mapmaker.maps.theme import DARK, LIGHT

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mapmaker.atlas.mapping_scene import Scene, with_pictures
+from mapmaker.atlas.mapping.scene import Scene, with_pictures
 from mapmaker.geo import great_circle_m
 from mapmaker.maps import density, marks, outlines, web
 from mapmaker.maps.layout import Spot, lay_out

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mapmaker import __version__, geo, tabular
-from mapmaker.atlas.mapping_scene import Scene, with_pictures
+from mapmaker.atlas.mapping.scene import Scene, with_pictures
 from mapmaker.errors import DataError, OptionError
 from mapmaker.geo import Box
 from mapmaker.maps import text
@@ -27,7 +27,7 @@ HTML_WINDOW = 1100, 600  # most windows are larger, and so open on every label o
 MAPPED_PLACES, MAX_MAPPED_PLACES = 1000, 20_000
 OPENED_PLACES, LANDMARKS_A_PLACE, PICTURED_PLACES = 40, 40, 6
 MIN_DPI, MAX_DPI = 50, 600
-_PLACE_COLUMNS = "id rank name lat lon radius_m votes photographers photos tags parent parent_name share city"
+_PLACE_COLUMNS = "id rank name lat lon radius_m votes photographers photos tags parent share city city_share"
 
 
 @dataclass

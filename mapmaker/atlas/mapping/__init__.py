@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import folium
 
     from mapmaker.atlas import Atlas
-    from mapmaker.atlas.mapping_export import Export
+    from mapmaker.atlas.mapping.contents import Export
 
 KINDS = ("html", "png", "svg", "pdf", "geojson", "csv")
 
@@ -54,7 +54,7 @@ def map(atlas: "Atlas", radius: str | float | None = None, **options: Any) -> Ma
     The radius defaults to the scale that suits the frame. The other options are `top`, `labels`, `title`, `dark`,
     `pictures`, `ranked_on`, `dpi`, and `flows` for a table of flows in place of places.
     """
-    from mapmaker.atlas.mapping_export import Export
+    from mapmaker.atlas.mapping.contents import Export
 
     return Map(Export(atlas, radius, **options))
 
