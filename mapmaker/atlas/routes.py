@@ -116,7 +116,7 @@ def _runs(
 
 def _scope(atlas: "Atlas", inside: Place | str | None, radius_m: float) -> tuple[Collection, Place | None]:
     summary = atlas.summary
-    if "taken" not in summary.columns:
+    if summary.photos and "taken" not in summary.columns:
         raise DataError(f"Paths need the time at which each photo was taken, and no photo in {summary.title} has one.")
     if not inside:
         return atlas.collection, None

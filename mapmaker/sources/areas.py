@@ -11,7 +11,7 @@ from mapmaker.sources import gazetteer
 from mapmaker.sources.folding import fold
 
 FORMS = "a town such as 'Dresden' or 'Portland, Oregon', a box 'WEST,SOUTH,EAST,NORTH', or 'LAT,LON,5km'"
-DWARFS = 5  # a town with this many times the weight of its namesakes is the one meant
+DWARFS = 4  # a town with this many times the weight of its namesakes is the one meant
 LEAST_TOWN_RADIUS_M = 5_000.0
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)"
 
@@ -67,6 +67,9 @@ def _box(west: float, south: float, east: float, north: float) -> Box:
 def _town_area(text: str) -> Area:
     name, *regions = (part.strip() for part in text.split(","))
     radius_m = parse_radius(regions.pop()) if regions and regions[-1][:1].isdigit() else None
+    if not regions and " " in name and not gazetteer.towns_called(name) and not len(gazetteer.towns_of_region(name)):
+        shorter, region = name.rsplit(maxsplit=1)  # "Cambridge MA"
+        name, regions = (shorter, [region]) if fold(region) in gazetteer.region_names() else (name, [])
     town = _town(name, regions)
     return Area.around(town.name, town.lat, town.lon, radius_m or max(town.reach_m, LEAST_TOWN_RADIUS_M))
 
@@ -85,7 +88,7 @@ def _town(name: str, regions: list[str]) -> gazetteer.Town:
         raise OptionError(f"No town called {', '.join([name, *regions])!r} is in the gazetteer: give {FORMS}.")
 
     def weight(town: gazetteer.Town) -> float:
-        return town.weight * (1 if fold(town.name) == fold(name) else 0.25)
+        return town.weight * (1 if fold(town.name) == fold(name) else 0.1)
 
     found.sort(key=weight, reverse=True)
     best = found[0]

@@ -22,7 +22,7 @@ class Towns(NamedTuple):
 
 
 class Region(NamedTuple):
-    """A state or province. `aliases` are its names and its country's, folded."""
+    """A state or province. `aliases` are its names, its country's and the continents', folded."""
 
     province: str
     country: str
@@ -99,8 +99,13 @@ def towns_of_region(name: str) -> np.ndarray:
 def _region(index: int) -> Region:
     table = _table("regions")
     row = {name: table[name][index].as_py() for name in table.schema.names}
-    aliases = _split(row["aliases"] + row["country_aliases"])
+    aliases = _split(row["aliases"] + row["country_aliases"]) | _continents()
     return Region(row["province"], row["country"], aliases)
+
+
+@cache
+def _continents() -> frozenset[str]:
+    return _split(_table("regions")["aliases"][-1].as_py())  # the last row, which no town is in
 
 
 def _split(aliases: str) -> frozenset[str]:

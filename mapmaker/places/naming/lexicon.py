@@ -67,7 +67,7 @@ KINDS_FIRST = _folded("""
     arco basilica campo castel castello chiesa corso duomo fontana foro galleria giardino isola lago mercato monte
     museo palazzo parco piazza piazzale ponte porta stazione teatro tempio terme torre via villa
     château église gare jardin musée palais parc place pont rue tour cathédrale
-    calle castillo catedral iglesia palacio parque playa puente puerta praça igreja
+    calle castillo catedral iglesia palacio parque playa plaza puente puerta praça igreja
     kościół most muzeum plac ratusz rynek ulica zamek schloss
 """)
 KINDS = KINDS_FIRST | KINDS_LAST

@@ -50,7 +50,7 @@ class Namer:
             if is_convincing(each, self.personal) and not family.owns(each) and not around.covers(each):
                 if each.term.tagged or not self.personal:
                     yield self._spell(each, candidates, around)
-                elif each.form.worth > 1:
+                elif each.form.worth > 1 or each.term.voters > 1:
                     after_album.append(each)
         if album := album_name(around):
             yield album

@@ -17,8 +17,12 @@ _APART = lexicon.KINDS | lexicon.EPITHETS | lexicon.CLOSERS
 _INNER_CAPITAL = re.compile(r"(?<=[a-zà-ÿ]{3})(?=[A-Z])")
 _ROMAN = re.compile(r"[ivx]{2,4}", re.IGNORECASE)
 _JOINED = re.compile(f"({_either(lexicon.JOINERS, 2)})(the|la)?(?=...)")
-_KIND_FIRST = re.compile(f"({_either(lexicon.KINDS_FIRST, 6)})(dell[ao]|degli|de[il]|di)?(.{{4,}})")
-_KIND_LAST = re.compile(f"(.{{4,}}?)({_either(lexicon.KINDS_LAST, 5)})")
+_AT_KIND = (
+    re.compile(r"(rue|place|pont|parc|gare|tour|jardin|palais|mus[ée]e|ch[âa]teau|[ée]glise)(des|du|de)(la)?(.{4,})"),
+    re.compile(f"({_either(lexicon.KINDS_FIRST, 3)})(dell[aeo]|degli|de[il]|di|de)(.{{4,}})"),
+    re.compile(f"({_either(lexicon.KINDS_FIRST, 6)})(.{{4,}})"),
+    re.compile(f"(.{{4,}}?)({_either(lexicon.KINDS_LAST, 5)})"),
+)
 # German joins its nouns, but writes an inflected adjective apart.
 _ADJECTIVE = re.compile(r"(.{3,}?(?:ische|liche|lsche)[rs]?|(?:gro(?:s|ss|ß)|klein|golden|alt|neu)e[rs])(.{3,})")
 _LOST_SHARP_S = re.compile(r"(?<=stra)s(?=e$)|(?<=^gro)s(?=e[rs])")  # Flickr's tags write ß as one s
@@ -80,7 +84,7 @@ def split_words(tag: str, local: Container[str], known: Callable[[str], bool]) -
 
 
 def _split_at_kind(tag: str) -> str:
-    """A long word for a kind of place is no accident, even beside a word that nobody else has used."""
-    if match := _KIND_FIRST.fullmatch(tag) or _KIND_LAST.fullmatch(tag):
+    """A word for a kind of place that is long, or has a joiner, is no accident, even beside an unknown word."""
+    if match := next(filter(None, (pattern.fullmatch(tag) for pattern in _AT_KIND)), None):
         return " ".join(filter(None, match.groups()))
     return tag
