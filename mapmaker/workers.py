@@ -63,12 +63,11 @@ def run_tasks(
             executor = stack.enter_context(
                 ProcessPoolExecutor(width, get_context("spawn")) if processes else ThreadPoolExecutor(width)
             )
-        yield from progress.track(_in_order(executor, work, items, 2 * width), task, len(items))
+        yield from progress.track(in_order(executor, work, items, 2 * width), task, len(items))
 
 
-def _in_order(
-    executor: Executor, work: Callable[[Item], Result], items: Sequence[Item], ahead: int
-) -> Iterator[Result]:
+def in_order(executor: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int) -> Iterator[Result]:
+    """Like `executor.map`, but at most `ahead` items are started before their results are wanted."""
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:

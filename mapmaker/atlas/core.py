@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mapmaker import geo
-from mapmaker.atlas import listing, marks, overview
+from mapmaker.atlas import learning, listing, mapping, marks, overview, pictures
 from mapmaker.atlas.collection import Collection
 from mapmaker.atlas.summary import Summary, traits_of
 from mapmaker.errors import DataError, OptionError
@@ -219,6 +219,14 @@ class Atlas:
     explain = overview.explain
     search = overview.search
     tag_positions = overview.tag_positions
+    rank = pictures.rank
+    thumbnails = pictures.thumbnails
+    prepare_pictures = pictures.prepare
+    train = learning.train
+    classify = learning.classify
+    evaluate = learning.evaluate
+    map = mapping.map
+    export = mapping.export
 
 
 # Remembered on the collection, so that all visitors with the same corrections share the answers.
