@@ -26,7 +26,7 @@ def member_ref(archive: Path | str, name: str) -> str:
 
 def split_ref(ref: str) -> tuple[str, str | None]:
     """The file on disk, and the member's name if the ref points into a zip."""
-    match = _MEMBER_REF.fullmatch(ref)
+    match = "!/" in ref and _MEMBER_REF.fullmatch(ref)
     return (match[1], match[2]) if match else (ref, None)
 
 
@@ -46,7 +46,8 @@ def opened(ref: str) -> Iterator[IO[bytes]]:
     """A seekable stream of a file or a member. Failures to open or read it become `SourceError`."""
     path, member = split_ref(ref)
     try:
-        with Path(path).open("rb") if member is None else _open_member(path, member) as stream:
+        # Not `Path.open`: building the path would take a tenth of the time of reading a photo's metadata.
+        with open(path, "rb") if member is None else _open_member(path, member) as stream:  # noqa: PTH123
             yield stream
     except OSError as error:
         raise SourceError(f"Could not read {ref}: {error.strerror or error}.") from error

@@ -23,6 +23,7 @@ _GENERIC_WORDS = frozenset(_GENERIC.split())
 _LEADING_DATE = re.compile(r"^(?:19|20)\d\d(?:[-_. ]?\d\d){1,2}[-_. ]+(?=\D)")
 
 
+@lru_cache(maxsize=4096)
 def album_name(name: str) -> str | None:
     """The name without a leading date, or None for such as "DCIM", "100CANON", "2019-05" and "Photos from 2023"."""
     name = unicodedata.normalize("NFC", name)

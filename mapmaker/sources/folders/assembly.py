@@ -38,7 +38,7 @@ def assemble(files: list[Found], scanner: Scanner) -> list[Found]:
         video.report.skipped["videos"] += 1
     photos = []
     for photo in _merge_pairs([_merged(group, "copies of the same file") for group in copies]):
-        if reason := photo.fields.get("hidden"):
+        if reason := takeout.reason_to_hide(photo.fields):
             photo.report.skipped[reason] += 1
         else:
             photos.append(photo)
@@ -115,7 +115,8 @@ def _add_takeout_sidecars(images: list[Found], records: list[Found], videos: lis
             used.add(sidecar)
         title = sidecars.album(image.entry)
         album = folder_album(image.entry.folder, image.root) if title is None else album_name(title)
-        image.fields = image.fields | fields.known(album=album)
+        outside = not sidecars.in_titled_album(image.entry)
+        image.fields = image.fields | fields.known(album=album, outside_albums=outside or None)
     for record in records:
         if "takeout" in record.fields and record.entry not in used:
             record.report.skipped["Takeout sidecars with no photo (is a part missing?)"] += 1
@@ -123,7 +124,7 @@ def _add_takeout_sidecars(images: list[Found], records: list[Found], videos: lis
 
 def _add_flickr_records(images: list[Found], records: list[Found], videos: list[Found]) -> list[Found]:
     """Returns the records that have no downloaded file: they are photos too, with their image on the web."""
-    by_id: dict[str | None, Found] = {}
+    by_id: dict[str, Found] = {}
     for record in records:
         if "flickr" in record.fields:
             record.report.format = "Flickr account export"

@@ -9,7 +9,7 @@ from mapmaker.sources.folders.exif import Reader, Tiff
 from mapmaker.sources.folders.fields import Fields
 from mapmaker.sources.folders.xmp import read_xmp
 
-MAX_BOXES, MAX_EXTENTS = 20_000, 64
+MAX_BOXES, MAX_EXTENTS, MAX_EXTENT_BYTES = 20_000, 16, 1 << 20
 
 _IMAGE_BRANDS = {b"mif1", b"mif2", b"msf1", b"heic", b"heix", b"heim", b"heis", b"hevc", b"avif", b"avis", b"crx "}
 _CANON = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
@@ -66,7 +66,7 @@ def _items(read: Reader, start: int, end: int) -> Iterator[tuple[str, Fields]]:
     for item, extents in _locations(read(*children[b"iloc"]), inline_start):
         if (standard := wanted.pop(item, None)) is None:
             continue
-        data = b"".join(read(*extent) for extent in extents)
+        data = b"".join(read(offset, min(size, MAX_EXTENT_BYTES)) for offset, size in extents)
         if standard == "xmp":
             yield standard, read_xmp(data)
         # The item should open with the offset of the TIFF header, but some phones get that wrong.

@@ -5,6 +5,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import IO
 
 from mapmaker.sources.folders import boxes, exif, fields
@@ -13,8 +14,9 @@ from mapmaker.sources.folders.fields import Fields
 from mapmaker.sources.folders.iptc import read_iptc
 from mapmaker.sources.folders.xmp import read_xmp
 
+HEAD_BYTES = 64 << 10  # one read, which holds all the metadata of most photos
 MAX_BLOCK_BYTES = 16 << 20
-MAX_BLOCKS = 200_000
+MAX_BLOCKS, MAX_METADATA_BLOCKS = 200_000, 16
 EXIF_SEARCH_BYTES = 1 << 20
 
 Blocks = Iterator[tuple[str, Fields]]  # by standard: "exif", "iptc" or "xmp"
@@ -25,8 +27,11 @@ _TIFF_HEADERS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"IIRO", b"IIRS", b"MMO
 
 def read_image(file: IO[bytes], size: int, *, raw: bool = False) -> Fields | None:
     """Everything that can be read, or None if this is not an image. `raw` accepts a container that is unknown."""
+    head = file.read(HEAD_BYTES)
 
     def read(offset: int, count: int) -> bytes:
+        if 0 < count <= len(head) - offset:
+            return head[offset : offset + count]
         if offset >= size or count <= 0:
             return b""
         file.seek(offset)
@@ -37,10 +42,12 @@ def read_image(file: IO[bytes], size: int, *, raw: bool = False) -> Fields | Non
         return None
     found: dict[str, Fields] = {"exif": {}, "iptc": {}, "xmp": {}}
     with suppress(struct.error, zlib.error, ValueError):  # keep what came before a fault
-        for standard, block in blocks:
+        for standard, block in islice(blocks, MAX_METADATA_BLOCKS):
             found[standard] = block | found[standard]
+    if not found["iptc"] and not found["xmp"]:
+        return found["exif"]
     # Editors keep words in XMP; the camera's own position and time are the more exact.
-    measured = {key: found["exif"][key] for key in ("position", "taken") if key in found["exif"]}
+    measured: Fields = {key: found["exif"][key] for key in ("position", "taken") if key in found["exif"]}
     return fields.layered(*found.values(), measured)
 
 

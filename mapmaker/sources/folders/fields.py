@@ -17,32 +17,41 @@ from charset_normalizer import from_bytes
 Fields = dict[str, Any]
 
 MAX_TEXT = 300
-FIRST_YEAR = 1826
+FIRST_YEAR, LAST_YEAR = 1826, datetime.now().year + 1
 
+_SPREADSHEET_ZERO = (1899, 12, 30)  # what Windows programs write for no date, as cameras write zeros or blanks
+_UNPRINTABLE = re.compile("[\0-\x1f\ud800-\udfff]")
 _CLOCK = re.compile(r"(\d{4})[:/.-]?(\d\d)[:/.-]?(\d\d)(?:[ T]\s*(\d\d?)[:.]?(\d\d)(?:[:.]?(\d\d))?)?", re.ASCII)
 _NUMBER = re.compile(r"(\d+(?:\.\d*)?(?:e[-+]?\d+)?)(?:/(\d+))?", re.ASCII)
 
 
 def known(**values: Any) -> Fields:
-    return {key: value for key, value in values.items() if value not in (None, "", [])}
+    return {key: value for key, value in values.items() if value or value == 0}
 
 
 def layered(*layers: Fields) -> Fields:
-    """Later layers win."""
-    return {key: value for layer in layers for key, value in layer.items()}
+    """Later layers win, but a bare date does not replace a time on that same day."""
+    merged: Fields = {}
+    for layer in layers:
+        earlier = merged.get("taken", "")
+        merged |= layer
+        if "taken" in layer and earlier.startswith(layer["taken"]):
+            merged["taken"] = earlier
+    return merged
 
 
 @lru_cache(maxsize=4096)
 def decoded(raw: bytes) -> str:
     """Writers ignore what EXIF and IPTC say about encodings, and use UTF-8 or Windows-1252."""
-    return str(from_bytes(raw, cp_isolation=["utf_8", "cp1252"], threshold=math.inf).best() or "")
+    readings = from_bytes(raw, cp_isolation=["utf_8", "cp1252"], threshold=math.inf)
+    return str(max(readings, key=lambda reading: reading.multi_byte_usage, default=""))
 
 
 def tidy(text: object) -> str:
     """One printable line."""
-    if not isinstance(text, str | int | float):
+    if text == "" or not isinstance(text, (str, int, float)):
         return ""
-    return " ".join(re.sub("[\0-\x1f\ud800-\udfff]", " ", str(text)[:MAX_TEXT]).split())
+    return " ".join(_UNPRINTABLE.sub(" ", str(text)[:MAX_TEXT]).split())
 
 
 def number(value: object) -> float:
@@ -70,14 +79,16 @@ def keywords(flat: Iterable[str], hierarchical: Iterable[str] = ()) -> list[str]
 def clock(text: str, key: str = "taken") -> Fields:
     """The time as the clock showed it. An offset from UTC changes nothing about that, and is ignored."""
     match = _CLOCK.match(text.strip())
-    if not match or match[1] == "0000":  # cameras with no clock write zeros or blanks
+    if not match:
         return {}
-    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups())
+    year, month, day, hour, minute, second = map(int, match.groups("0"))
+    if year == 0 or (year, month, day) == _SPREADSHEET_ZERO:
+        return {}
     try:
-        moment = datetime(year, month, day, hour % 24 if hour == 24 else hour, minute, second)
+        moment = datetime(year, month, day, 0 if hour == 24 else hour, minute, second)
     except ValueError:
         return {"bad_date": True}
-    if not FIRST_YEAR <= year <= datetime.now().year + 1:
+    if not FIRST_YEAR <= year <= LAST_YEAR:
         return {"bad_date": True}
     return {key: moment.isoformat() if match[4] else moment.date().isoformat()}
 
@@ -97,10 +108,11 @@ def degrees(value: str | list[float], reference: str = "") -> float:
         parts = [float(top) / (float(bottom or 1) or math.nan) for top, bottom in _NUMBER.findall(text)]
         negative = text.startswith("-") or bool(re.search(r"^[sw]|(?<![a-z])(s|w|south|west)$", text))
     else:
-        parts, negative = [abs(part) for part in value], any(part < 0 for part in value)
+        parts, negative = value, min(value, default=0) < 0
     if not 1 <= len(parts) <= 3:
         return math.nan
-    size = sum(part / 60**index for index, part in enumerate(parts))
+    whole_degrees, minutes, arc_seconds, *_ = *parts, 0, 0
+    size = abs(whole_degrees) + abs(minutes) / 60 + abs(arc_seconds) / 3600
     return -size if negative or reference.strip()[:1].upper() in ("S", "W") else size
 
 

@@ -41,10 +41,10 @@ def without_machine_tags(tags: list[str]) -> list[str]:
     return fields.keywords(tag for tag in tags if not re.match(MACHINE_TAG, tag))
 
 
-def id_in_name(name: str, ids: Container[str]) -> str | None:
+def id_in_name(name: str, ids: Container[str]) -> str:
     """Images are named `title_<id>_o.jpg` or `<id>_<secret>_o.jpg`, and videos `title_<id>.mov`."""
     parts = split_suffix(name)[0].removesuffix("_o").split("_")
-    return next((part for part in reversed(parts[-2:]) if part in ids), None)
+    return next((part for part in reversed(parts[-2:]) if part in ids), "")
 
 
 def _objects(value: object) -> list[dict[str, Any]]:

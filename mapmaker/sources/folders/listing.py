@@ -103,7 +103,7 @@ def _walk(root: Path, skipped: Counter[str]) -> Iterator[Entry]:
             try:
                 if _CLUTTER.fullmatch(item.name):
                     skipped["hidden or system files and folders"] += 1
-                elif re.search("[\ud800-\udfff]", item.name):
+                elif not item.name.isascii() and re.search("[\ud800-\udfff]", item.name):
                     skipped["files and folders whose names are not valid text"] += 1
                 elif item.is_dir():
                     (waiting.append if item.is_symlink() else waiting.appendleft)(Path(item.path))

@@ -18,7 +18,7 @@ from mapmaker.sources.folders.listing import Entry
 from mapmaker.sources.folders.xmp import read_xmp
 from mapmaker.store.files import replacing, trim_cache
 
-VERSION = 1  # raise it whenever a reader would say something else about the same file
+VERSION = 4  # raise it whenever a reader would say something else about the same file
 BATCH = 200
 MAX_JSON_BYTES = 4 << 20
 
@@ -100,7 +100,7 @@ def _hash_batch(entries: Sequence[Entry]) -> list[str | None]:
 
 def _digest(entry: Entry) -> str:
     with archives.opened(entry.ref) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def _or_none(work: Callable[[Entry], Any], entry: Entry) -> Any:

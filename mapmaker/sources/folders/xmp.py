@@ -29,7 +29,10 @@ def read_xmp(packet: bytes) -> Fields:
     properties = _properties(packet.strip(b"\0") if packet[:1] == b"<" and packet[1:2] != b"\0" else packet)
 
     def first(*names: str) -> str:
-        return next((fields.tidy(properties[name][0]) for name in names if name in properties), "")
+        for name in names:
+            if name in properties:
+                return fields.tidy(properties[name][0])
+        return ""
 
     hierarchies = [path.replace("/", "|") for path in properties.get(f"{DIGIKAM}TagsList", ())]
     hierarchies += properties.get(f"{LIGHTROOM}hierarchicalSubject", ())
@@ -60,7 +63,7 @@ def _properties(packet: bytes) -> dict[str, list[str]]:
     holder = builder.start("holder", {})
     with suppress(ElementTree.ParseError, LookupError, ValueError):  # keep what came before a fault
         ElementTree.XMLParser(target=builder).feed(packet.lstrip())
-    for description in holder.iterfind(f".//{RDF}RDF/{RDF}Description"):
+    for description in next(holder.iter(f"{RDF}RDF"), holder).iterfind(f"{RDF}Description"):
         properties |= {name: [value] for name, value in description.attrib.items() if value}
         for element in description:
             items = sorted(element.iter(f"{RDF}li"), key=lambda item: item.get(LANGUAGE) != "x-default")

@@ -18,9 +18,17 @@ from mapmaker.store.web import Busy
 THUMBNAIL_WIDTH = 330  # one of the few widths that exist
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp")
 MAXLAG_WAIT_S = 5.0
+MAX_REFUSALS = 3
 NEIGHBOURHOOD_DEGREES = 0.001
 
-_PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "cirrussearch-", "internal_api_error_DB")
+_PASSING_ERRORS = (
+    "maxlag",
+    "ratelimited",
+    "readonly",
+    "cirrussearch-too-busy",
+    "cirrussearch-backend",
+    "internal_api_error_DB",
+)
 _DETAILS = {
     "prop": "imageinfo|categories",
     "iiprop": "url|user|mime|extmetadata",
@@ -55,11 +63,18 @@ def _read_details(
     chosen = sampling.thin([(page, files[page].weight) for page in order], DETAIL_LIMIT * client.left, rng)
     count = math.ceil(len(chosen) / DETAIL_LIMIT)
     client.expect(count)
-    records, reached = [], 0
+    records: list[dict[str, Any]] = []
+    reached = refusals = 0
     # Each batch spans the whole area, so that the rest still make a fair sample if continuations use up the budget.
     for start in rng.permutation(count).tolist():
         batch = dict(chosen[start::count])
-        if (pages := _read_batch(client, list(batch))) is None:
+        try:
+            pages = _read_batch(client, list(batch))
+        except Refused:  # one damaged file can spoil its batch
+            if (refusals := refusals + 1) == min(count, MAX_REFUSALS) and not records:
+                raise
+            pages = {}
+        if pages is None:
             break
         reached += len(batch)
         for page, weight in batch.items():
@@ -76,10 +91,7 @@ def _read_batch(client: Client, ids: list[int]) -> dict[int, dict[str, Any]] | N
     pages: dict[int, dict[str, Any]] = {}
     tokens: list[dict[str, str]] = [{}]
     while client.left >= 1:
-        try:
-            answer = client.ask(QUERY | _DETAILS | {"pageids": "|".join(map(str, ids))} | tokens[-1])
-        except Refused:
-            return pages
+        answer = client.ask(QUERY | _DETAILS | {"pageids": "|".join(map(str, ids))} | tokens[-1])
         for page in answer["query"]["pages"]:
             earlier = pages.get(page.get("pageid"), {})
             lists = {key: earlier.get(key, []) + page.get(key, []) for key in ("imageinfo", "categories")}
