@@ -151,7 +151,9 @@ class Collection:
         mask = selection.mask(self.photos(), lambda: self.labels(geo.CITY_M))
         if not mask.any():
             raise DataError(f"There are no {selection.describe()}.")
-        return self.subset(mask)
+        described = "; ".join(filter(None, (self.traits.selection, selection.describe())))
+        traits = replace(self.traits, selection=described)
+        return Collection(self.photos().take(mask), traits, self._derived_key(selection), self)
 
     @remember(3)
     def counting(self, votes: str) -> "Collection":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mapmaker import geo
-from mapmaker.atlas import learning, listing, mapping, marks, overview, pictures
+from mapmaker.atlas import learning, listing, mapping, marks, overview, pictures, routes
 from mapmaker.atlas.collection import Collection
 from mapmaker.atlas.summary import Summary, traits_of
 from mapmaker.errors import DataError, OptionError
@@ -225,6 +225,9 @@ class Atlas:
     train = learning.train
     classify = learning.classify
     evaluate = learning.evaluate
+    paths = routes.paths
+    flows = routes.flows
+    sequences = routes.sequences
     map = mapping.map
     export = mapping.export
 

@@ -21,7 +21,7 @@ BOX_SAMPLE = 200_000
 
 @dataclass(frozen=True)
 class Traits:
-    """Decided once for the whole collection; a city or a filtered view of it keeps them."""
+    """Decided once for the whole collection; a part of it keeps them."""
 
     title: str
     voter: Voter
@@ -30,6 +30,7 @@ class Traits:
     personal: bool  # so few photographers that the map shows where they live
     simulated: bool
     transient: bool  # an upload: nothing of it may stay on disk
+    selection: str  # the filters that chose these photos, in words; empty for none
 
     @property
     def voter_sentence(self) -> str:
@@ -60,6 +61,7 @@ def traits_of(photos: Photos, *, title: str, votes: str, transient: bool) -> Tra
         personal=is_personal(photos),
         simulated=any(report.format == "simulated" for report in photos.reports),
         transient=transient,
+        selection="",
     )
 
 
