@@ -40,6 +40,6 @@ def local_photos(photos: Photos, city_labels: Callable[[], np.ndarray], months: 
 
 
 def _factorised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Codes and distinct values, by hashing: sorting millions of rows takes several times longer."""
+    """Each value's code, and the distinct values."""
     encoded = pa.array(values).dictionary_encode()
     return encoded.indices.to_numpy(), encoded.dictionary.to_numpy()

@@ -22,9 +22,15 @@ def rhythm(photos: Photos) -> Rhythm:
     first = hour.min() // 24 * 24
     span = (hour.max() - first) // 24 * 24 + 24
     keys = (photos.photographer[dated].astype(np.int64) + 1) * span + hour - first
-    days = (np.unique(keys // 24) * 24 % span + first).astype("datetime64[h]")
-    hours = np.unique(keys[photos.timed[dated]]) % 24
+    days = (_distinct(keys // 24) * 24 % span + first).astype("datetime64[h]")
+    hours = _distinct(keys[photos.timed[dated]]) % 24
     return Rhythm(np.bincount(calendar_months(days) % 12, minlength=12), np.bincount(hours, minlength=24))
+
+
+def _distinct(keys: np.ndarray) -> np.ndarray:
+    """`np.unique` hashes, which on millions of distinct keys is many times slower than this."""
+    ordered = np.sort(keys)
+    return ordered[np.diff(ordered, prepend=-1) != 0]
 
 
 def calendar_months(times: np.ndarray) -> np.ndarray:

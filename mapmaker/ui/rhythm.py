@@ -48,7 +48,7 @@ def _chart(period: str, counts: np.ndarray, names: Sequence[str], ticks: Sequenc
         for count, reading in zip(counts, readings, strict=True)
     )
     has_peak = counts.sum() >= _ENOUGH_FOR_A_PEAK and np.count_nonzero(counts == most) == 1
-    caption = f"<b>{period.capitalize()}</b>" + (f" · busiest {names[counts.argmax()]}" if has_peak else "")
+    caption = f"<b>{period.capitalize()}</b>" + (f" · busiest {names[int(counts.argmax())]}" if has_peak else "")
     return (
         f'<figure class="{period}"><figcaption>{caption}</figcaption>'
         f'<div class="bars" role="img" aria-label="{", ".join(readings)}">{bars}</div>'

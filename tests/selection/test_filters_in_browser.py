@@ -36,3 +36,18 @@ def test_filters_narrow_a_city_and_live_in_the_url():
 
         page.goto(sample_server().url + "/city?month=**b**")
         expect(page.get_by_text("'**b**' is not a month")).to_be_visible()
+
+
+def test_the_rule_is_adjustable_and_filters_follow_the_visitor():
+    with visit(sample_server().url + "/world?who=locals") as page:
+        page.get_by_text("Whose map, and when").click()
+        page.get_by_role("slider", name="Months that make a local").press("ArrowRight")
+        expect(page.get_by_text("at least 4 different months")).to_be_visible()
+        settle(page)
+        page.get_by_role("textbox", name="Hours").fill("6-9pm")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(re.compile("local_months=4.*hour=6-9pm"))
+        settle(page)
+        page.get_by_role("link", name="City").first.click()
+        expect(page).to_have_url(re.compile("/city.*local_months=4"))
+        expect(page.get_by_text("by locals, at 18")).to_be_visible()

@@ -14,7 +14,7 @@ SCHEME = "sample:"
 LIGHTS = ("day", "golden", "dusk", "night")
 FLAWS = {"sharp": 0.84, "blurred": 0.1, "dark": 0.06}
 STRAYS = ("coffee", "pizza", "pigeon", "bicycle", "flowers", "balloons", "cat", "ice-cream")
-STRAY_SHARE = 0.2
+STRAY_SHARE = 0.15
 _LIGHT_BY_HOUR = np.repeat([3, 2, 1, 0, 1, 2, 3], [5, 1, 2, 8, 2, 2, 4])
 
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from mapmaker.errors import OptionError
 from mapmaker.geo import wrap_lon
+from mapmaker.memory import check_fits
 from mapmaker.photos import TEXT, Photos
 from mapmaker.report import Report
 from mapmaker.sources.sample import world
@@ -19,6 +20,7 @@ from mapmaker.sources.sample.streets import Plan
 from mapmaker.sources.sample.walks import Shots, take_shots
 
 MOST_PHOTOS = 50_000_000
+BYTES_PER_PHOTO = 450  # at the peak
 PHOTOS_PER_CITY = 400  # a small sample keeps to the first cities, so that it still has crowds
 PHOTOS_PER_PERSON = 11  # well below what they take: the surplus is cut off
 
@@ -43,6 +45,7 @@ def simulate(photos: int = 100_000, seed: int = 0) -> Sample:
     """Exactly `photos` simulated photos, the same for the same seed."""
     if not 1 <= photos <= MOST_PHOTOS:
         raise OptionError(f"The sample can have 1 to {MOST_PHOTOS:,} photos, not {photos:,}.")
+    check_fits(f"Simulating {photos:,} photos", photos * BYTES_PER_PHOTO)
     rng = np.random.default_rng(seed)
     cities = world.cities()[: max(4, photos // PHOTOS_PER_CITY)]
     landmarks = [landmark for city in cities for landmark in city.landmarks]

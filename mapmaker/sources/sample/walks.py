@@ -11,6 +11,7 @@ from mapmaker.sources.sample.streets import Plan
 WALKING_M_PER_S, RIDING_M_PER_S = 1.25, 5.0
 LONGEST_WALK_M = 3600
 MOST_STOPS = 6
+FURTHEST_M = 90  # from a landmark to a photo of it, however bad the GPS fix
 VIEW_SHARES = (0.56, 0.29, 0.15)  # how many choose each of a landmark's favourite viewpoints
 HOME = 1500 + 1900j  # of the heaviest user, in metres from the first city's top landmark
 
@@ -81,9 +82,10 @@ def _tours(rng: np.random.Generator, plan: Plan, outing: np.ndarray, outings: Ou
     landmark = stop[visit]
     view = rng.choice(len(VIEW_SHARES), len(visit), p=VIEW_SHARES)
     viewpoint = (12 + 14 * view) * np.exp(1j * (2.4 * landmark + 2.1 * view))
-    error = scatter(rng, len(visit)) * np.where(rng.random(len(visit)) < 0.12, 55, 15)
+    error = scatter(rng, len(visit)) * np.where(rng.random(len(visit)) < 0.15, 70, 18)
     seconds = arrival[visit] + stay_s[visit] * rng.random(len(visit))
-    position = plan.position[landmark] + viewpoint + error
+    offset = viewpoint + error
+    position = plan.position[landmark] + offset / np.hypot(1, np.abs(offset) / FURTHEST_M)
     at_stops = Shots(outing[tour[visit]], seconds, position, landmark, view, np.full(len(visit), -1))
 
     leg, _ = expand(rng.poisson(np.where(on_foot & (rng.random(len(outing)) < 0.3)[tour], route_m, 0) / 190))

@@ -57,7 +57,7 @@ def tower_bridge(s: Mason) -> None:
     s.box(blue, 0, 130, 9, 11)
     s.box(MARBLE, spread(0, 120, 80), 0.7, 9.7, 10.4)
     s.box(MARBLE, 0, 17, 39.5, 43.5)
-    s.lattice(blue, *(np.c_[np.linspace(-17, 17, 11), np.full(11, y)] for y in (39.5, 43.5)), 0.4)
+    s.lattice(blue, np.linspace((-17, 39.5), (17, 39.5), 11), np.linspace((-17, 43.5), (17, 43.5), 11), 0.4)
     s.disc(GOLD, 0, 43, 1.5, 2.2)
     for _ in s.each((-23, 23)):
         s.lathe(SLATE, 0, "6,49 1.3,60")

@@ -50,10 +50,10 @@ def times_square(s: Mason) -> None:
     s.disc("#fff4dc", 0, 70, 1.8)
     _offices(s, (-80, 16, 66, SLATE), (80, 16, 70, BRICK), (-50, 14, 76, "#4f5884"), (50, 14, 72, "#5e5480"))
     _offices(s, (-25, 11, 50, "#85749a"), (25, 11, 55, "#647aa4"))
-    signs = [(0, 6.6, y, y + height) for y, height in ((4, 9), (14, 15), (30, 8), (39, 13), (53, 8))]
-    for x, half, top in ((-50, 13, 50), (-25, 10, 36), (25, 10, 38), (50, 13, 52)):
-        cuts = np.linspace(5, top, 4) + s.rng.uniform(-3, 3, 4)
-        signs += [(x, half * s.rng.uniform(0.75, 1), cuts[i], cuts[i + 1] - 1.4) for i in range(3)]
+    signs = [(0.0, 6.6, y, y + height) for y, height in ((4, 9), (14, 15), (30, 8), (39, 13), (53, 8))]
+    for wall, width, height in ((-50, 13, 50), (-25, 10, 36), (25, 10, 38), (50, 13, 52)):
+        cuts = np.linspace(5, height, 4) + s.rng.uniform(-3, 3, 4)
+        signs += [(wall, width * s.rng.uniform(0.75, 1), cuts[i], cuts[i + 1] - 1.4) for i in range(3)]
     with s.acting(Role.NEON):
         for number, (x, half, bottom, top) in enumerate(signs):
             paper, ink = NEONS[number * 3 % 8], NEONS[(number * 3 + 5) % 8]

@@ -65,7 +65,7 @@ class Painter:
         colours = self._light.colours(layer.colours, layer.roles).astype(int).tolist()
         widths = np.ceil(layer.widths * camera.zoom * _PIXELS_PER_UNIT - 0.4).astype(int).tolist()
         flat, offsets = pixels.ravel().tolist(), (2 * layer.offsets).tolist()
-        for mark, visible in enumerate(in_sight.all(axis=1).tolist()):
+        for mark, visible in enumerate(in_sight[:, 0] & in_sight[:, 1]):
             if visible:
                 points, colour = flat[offsets[mark] : offsets[mark + 1]], tuple(colours[mark])
                 if widths[mark]:

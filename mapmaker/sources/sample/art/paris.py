@@ -16,7 +16,8 @@ def eiffel_tower(s: Mason) -> None:
     inner = np.interp(heights, (0, 14, 27, 46), (11.5, 5, 2, 0))
     for shaded in s.both_sides():
         colour = iron if shaded else darker(iron, 0.3)
-        s.fill(mix(colour, "#f0b070", 0.55), np.r_[np.c_[outer, heights], np.c_[inner, heights][::-1]])
+        with s.acting(Role.LAMP):
+            s.fill(mix(colour, "#f0b070", 0.55), np.r_[np.c_[outer, heights], np.c_[inner, heights][::-1]])
         s.lattice(colour, np.c_[outer, heights], np.c_[inner, heights], 0.36)
     angles = np.linspace(0.12, np.pi - 0.12, 19)
     bow = np.c_[np.cos(angles), np.sin(angles)]

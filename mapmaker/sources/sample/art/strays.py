@@ -5,6 +5,7 @@ from mapmaker.sources.sample.art.masonry import INK, MARBLE, RED, SLATE, Mason
 from mapmaker.sources.sample.art.sketch import around, darker, lighter, mix, spread
 
 PAINTS = ("#e8705a", "#f2b93b", "#5fb0a5", "#6f9bd1", "#c98bb9", "#8fbf6a", "#f0a58f")
+BACKDROPS = ("#f6dcae", "#c94f44", "#2f7f78", "#e9a92f", "#7a4f9c", "#4f9a4c", "#f4b6c2", "#3b62ad", "#a5623c")
 
 
 def _paint(s: Mason) -> str:
@@ -13,9 +14,9 @@ def _paint(s: Mason) -> str:
 
 def _backdrop(s: Mason, floor: float | None = None) -> None:
     """A striped cloth, or with a `floor` a striped wall."""
-    colour, stripes = lighter(_paint(s), 0.5), spread(0, 130, int(s.rng.integers(9, 26)))
+    colour, stripes = BACKDROPS[s.rng.integers(len(BACKDROPS))], spread(0, 130, int(s.rng.integers(9, 26)))
     s.box(colour, 0, 130, -110, 110)
-    s.box(lighter(colour), stripes, s.rng.uniform(1, 4), -110, 110)
+    s.box(lighter(colour, 0.14), stripes, s.rng.uniform(1, 4), -110, 110)
     if floor is not None:
         s.box(darker(colour, 0.3), 0, 130, -110, floor)
 
@@ -33,7 +34,7 @@ def coffee(s: Mason) -> None:
     s.line(MARBLE, [(0, 0), around(0, 0, 31, 12)[s.rng.integers(12)]], 6)
     for colour, radius in ((darker(cup, 0.3), 24.5), (MARBLE, 23), ("#6b3d28", 19.5), ("#b9773f", 17)):
         s.disc(colour, 0, 0, radius)
-    with s.at(*s.rng.uniform(-2, 2, 2), s.rng.uniform(0.8, 1.15)):
+    with s.at(s.rng.uniform(-2, 2), s.rng.uniform(-2, 2), s.rng.uniform(0.8, 1.15)):
         for _ in s.both_sides():
             s.fill("#fbeed5", "0,-11 9,-3 13,6 5,12 0,5", smooth=True)
 
@@ -92,8 +93,8 @@ def flowers(s: Mason) -> None:
         s.line(scenery.LEAF, [(0, -20), (x / 4, y / 2), (x, y)], 0.9, smooth=True)
     for x, y in heads:
         colour = _paint(s)
-        for petal in around(x, y, 4.6, 7):
-            s.disc(colour, *petal, 2.9)
+        for across, up in around(x, y, 4.6, 7):
+            s.disc(colour, across, up, 2.9)
         s.disc("#6b3d28", x, y, 2.6)
     s.lathe(darker(_paint(s)), 0, "8,-40 17,-26 5,-14 8,-8", smooth=True)
 
