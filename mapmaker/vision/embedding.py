@@ -43,9 +43,11 @@ def precision() -> str:
 
 def crop(image: Image.Image) -> np.ndarray:
     """The model's own preparation: the middle 224 pixels of the image at 256 on its shorter side."""
-    half = min(image.size) * CROP / SHORT_SIDE / 2
-    x, y = image.width / 2, image.height / 2
-    return np.asarray(image.resize((CROP, CROP), Image.Resampling.BICUBIC, (x - half, y - half, x + half, y + half)))
+    size = np.array(image.size)
+    scaled = SHORT_SIDE * size // size.min()
+    corner = (scaled - CROP) // 2
+    left, top, right, bottom = np.ravel([corner, corner + CROP] * size / scaled)
+    return np.asarray(image.resize((CROP, CROP), Image.Resampling.BICUBIC, (left, top, right, bottom)))
 
 
 def _weights_file() -> Path | None:

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+
 from support.browser import PHONE, expect, serve, settle, visit
 from support.scenes import write_walls
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 from scipy import sparse
-from support.scenes import wall
 
 from mapmaker.ranking import canonical, matching
 from mapmaker.ranking.space import Space
 from mapmaker.vision.keypoints import detect
 from mapmaker.vision.words import root_sift
+from support.scenes import wall
 
 
 @cache

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from PIL import Image
-from support.scenes import remove_model, write_walls
 
 from mapmaker.cli.rank import rank
 from mapmaker.errors import OptionError, StoreError
+from support.scenes import remove_model, write_walls
 
 
 @pytest.fixture

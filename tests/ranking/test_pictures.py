@@ -10,8 +10,6 @@ import pytest
 from PIL import Image
 from safetensors import safe_open
 from safetensors.numpy import save_file
-from support.scenes import SUBJECTS, drawn_table, encoded, remove_model, require_model, wall, write_walls
-from support.services import serving
 
 import mapmaker
 from mapmaker import settings
@@ -20,6 +18,8 @@ from mapmaker.errors import DataError, OptionError, SourceError
 from mapmaker.places.place import places_of
 from mapmaker.sources.sample.refs import Shot
 from mapmaker.vision import features
+from support.scenes import SUBJECTS, drawn_table, encoded, remove_model, require_model, wall, write_walls
+from support.services import serving
 
 
 def top(atlas, radius="100m"):

@@ -32,7 +32,7 @@ def encoded(image, kind="JPEG", **options):
 
 
 def write_walls(folder, counts):
-    """`counts[s]` shots of wall `s`, as `s-shot.jpg`; returns their table, at one spot, each by another photographer."""
+    """`counts[s]` shots of wall `s`, as `s-shot.jpg`. Returns their table: one spot, a photographer each."""
     folder.mkdir(exist_ok=True)
     names = [(subject, shot) for subject, count in enumerate(counts) for shot in range(count)]
     for subject, shot in names:

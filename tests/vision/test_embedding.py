@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 from scipy.special import erf, softmax
-from support.scenes import require_model, wall
 
 from mapmaker import settings
 from mapmaker.errors import NetworkError
 from mapmaker.vision import embedding, features
+from support.scenes import require_model, wall
 
 
 def resized_bicubically(size, to):

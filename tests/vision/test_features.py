@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from support.scenes import encoded, require_model, wall
-from support.services import serving
 
 from mapmaker import settings
 from mapmaker.vision import features, images
+from support.scenes import encoded, require_model, wall
+from support.services import serving
 
 
 @pytest.fixture(autouse=True)

@@ -6,10 +6,10 @@ import zlib
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
-from support.scenes import encoded, wall
 
 from mapmaker.errors import SourceError
 from mapmaker.vision.images import open_image, to_jpeg
+from support.scenes import encoded, wall
 
 
 def distance(a, b):

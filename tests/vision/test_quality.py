@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageEnhance, ImageFilter
-from support.scenes import encoded, wall
 
 from mapmaker.vision import features, images, quality
+from support.scenes import encoded, wall
 
 FAULTS = {
     "blurred": lambda image: image.filter(ImageFilter.GaussianBlur(2)),
