@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mapmaker.photos import TEXT
 from mapmaker.sources.tables import dates, flickr, images, positions, tags, values
 from mapmaker.sources.tables.column_names import folded
+from mapmaker.sources.tables.notes import without_notes
 from mapmaker.sources.tables.plan import Options, Plan
 from mapmaker.sources.tables.raw import Chunk
+from mapmaker.sources.tables.symptoms import Symptoms
 from mapmaker.sources.tables.times import local_times
 
 RANGES = {"accuracy": (1, 16), "rating": (0, 5), "views": (0, 1e12), "weight": (1e-9, 1e12)}
@@ -27,7 +28,7 @@ class Part:
     end: float = 1
     skipped: Counter[str] = field(default_factory=Counter)
     emptied: Counter[str] = field(default_factory=Counter)
-    symptoms: Counter[str] = field(default_factory=Counter)
+    symptoms: Symptoms = field(default_factory=Symptoms)
 
     @property
     def nbytes(self) -> int:
@@ -36,7 +37,9 @@ class Part:
 
 def clean_chunk(plan: Plan, options: Options, chunk: Chunk) -> Part:
     part = Part(end=chunk.end)
-    table = _without_notes(chunk.load(part.skipped), plan, part)
+    table = chunk.load(part.skipped)
+    if plan.first_column:
+        table = without_notes(table, plan.roles.get("lat") or plan.roles.get("position"), part.skipped)
     cells = {role: values.single(table[name]) for role, name in plan.roles.items()}
     for role, names in plan.spares.items():
         cells[role] = pc.coalesce(values.text(cells[role]), *(values.text(values.single(table[n])) for n in names))
@@ -62,28 +65,6 @@ def clean_chunk(plan: Plan, options: Options, chunk: Chunk) -> Part:
     return part
 
 
-def _without_notes(table: pa.Table, plan: Plan, part: Part) -> pa.Table:
-    """Drop blank rows, repeats of the header, and notes or totals that stand where no position does."""
-    text_columns = [name for name in table.column_names if table[name].type == TEXT]
-    if plan.format in ("Parquet", "DataFrame") or not text_columns:
-        return table
-    key = plan.roles.get("lat", text_columns[0])
-    drop = values.mask(pc.equal(values.single(table[key]), key)) if key in text_columns else np.zeros(len(table), bool)
-    part.skipped["repeats of the header"] += int(drop.sum())
-    doubtful = np.flatnonzero(~values.filled(values.text(values.single(table[key]))))
-    if len(doubtful):
-        texts = [values.text(values.single(column.take(doubtful))) for column in table.columns]
-        filled = np.sum([values.filled(column) for column in texts], axis=0)
-        drop[doubtful[filled == 0]] = True
-        if "lat" in plan.roles:
-            first = values.text(values.single(table[plan.first_column].take(doubtful)))
-            total = values.matches(first, r"(?i)^((grand |sub)?total|sum|summe|gesamt|average|count)\b")
-            notes = total | ((filled == 1) & values.matches(first, r"^#|\s") & ~values.matches(first, r"\.\w{3,4}$"))
-            drop[doubtful[notes]] = True
-            part.skipped["rows of notes or totals"] += int(notes.sum())
-    return table.filter(~drop) if drop.any() else table
-
-
 def _positions(cells: Cells, plan: Plan, part: Part) -> tuple[np.ndarray, np.ndarray]:
     if "position" in cells:
         first, second = positions.pairs(cells["position"])
@@ -94,24 +75,24 @@ def _positions(cells: Cells, plan: Plan, part: Part) -> tuple[np.ndarray, np.nda
             lat, lon = lat / 1e7, lon / 1e7
     if plan.east_to_360:
         lon = np.where((lon > 180) & (lon <= 360), lon - 360, lon)
-    part.symptoms = positions.symptoms(lat, lon)
+    part.symptoms = Symptoms.of(lat, lon)
     if (unknown := np.isnan(lat) | np.isnan(lon)).any():
         roles = cells.keys() & {"lat", "lon", "position"}
         written = np.sum([values.filled(values.text(cells[role].filter(unknown))) for role in roles], axis=0)
-        part.symptoms["unreadable"] = int((written == len(roles)).sum())
+        part.symptoms.counts["unreadable"] = int((written == len(roles)).sum())
         part.emptied["unreadable or incomplete positions"] += int((written > 0).sum())
     return positions.checked(lat, lon, part.emptied)
 
 
 def _words(cells: Cells, plan: Plan) -> Cells:
     def decoded(column: pa.Array) -> pa.Array:
-        return flickr.form_decoded(values.text(column)) if plan.form_encoded else values.text(column)
+        return values.prose(flickr.form_decoded(values.text(column)) if plan.form_encoded else column)
 
     def tidy_tags(words: pa.Array) -> pa.Array:
-        words = flickr.form_decoded(words) if plan.form_encoded else words
+        words = values.composed(flickr.form_decoded(words) if plan.form_encoded else words)
         return values.only(words, ~values.matches(words, flickr.MACHINE_TAG)) if plan.service else words
 
-    tidy = {"photographer": values.text, "landmark": values.text, "album": values.text, "author": decoded}
+    tidy = {"photographer": values.prose, "landmark": values.prose, "album": values.prose, "author": decoded}
     tidy["licence"] = flickr.licence_names if plan.service else values.text
     columns = {role: values.coded(cells[role], tidy[role]) for role in tidy if role in cells}
     if "title" in cells:
@@ -120,7 +101,8 @@ def _words(cells: Cells, plan: Plan) -> Cells:
         written = cells["tags"]
         if plan.format == "ExifTool":  # it joins keywords with commas, and a hierarchy's levels with bars
             written = pc.replace_substring_regex(values.text(written), "[|;]", plan.tag_separator)
-        columns["tags"] = tags.tag_lists(written, plan.tag_separator, tidy_tags)
+        as_written = values.is_list(written) and plan.format in ("Parquet", "DataFrame")
+        columns["tags"] = tags.tag_lists(written, plan.tag_separator, None if as_written else tidy_tags)
     return columns
 
 

@@ -89,7 +89,8 @@ def _recognised(sample: pa.Table, given: Mapping[str, str]) -> dict[str, str]:
             return values.share(texts(name), r"^\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?$") < 0.5
         if role == "accuracy":  # elsewhere than Flickr, an accuracy is in metres
             levels = values.numbers(texts(name))
-            return bool(np.mean(np.isin(levels, np.arange(17))) > 0.95)
+            levels = levels[~np.isnan(levels)]
+            return bool(np.isin(levels, np.arange(17)).sum() > 0.95 * len(levels))
         if role == "id" and not re.search("^id$|photo|image|picture|flickr", folded(name)):
             return _distinct_share(texts(name)) > 0.5
         return True
@@ -117,8 +118,8 @@ def _recognised(sample: pa.Table, given: Mapping[str, str]) -> dict[str, str]:
             if not unsuited and values.share(texts(name), pattern) > 0.9:
                 roles[role] = name
                 break
-    if "id" not in roles and (name := flickr.id_column(sample, roles, spare())):
-        roles["id"] = name
+    if "id" not in roles and (linked := flickr.id_column(sample, roles, spare())):
+        roles["id"] = linked
     if "taken" not in roles:
         roles.pop("clock", None)
     return roles

@@ -15,6 +15,7 @@ import pyarrow.csv
 
 from mapmaker.errors import SourceError
 from mapmaker.sources.tables import flickr, limits
+from mapmaker.sources.tables.column_names import is_known
 from mapmaker.sources.tables.header import MAX_ROWS_ABOVE, header_row
 from mapmaker.sources.tables.raw import SAMPLE_ROWS, Chunk, NotPhotosError, RawTable, distinct_names
 from mapmaker.sources.tables.streams import Block, TableFile, after_last_line, whole_lines
@@ -35,12 +36,12 @@ class Dialect:
     padded: bool = False  # spaces follow each separator, which Arrow cannot skip
 
 
-def open_delimited(file: TableFile, head: bytes, wanted: Collection[str]) -> RawTable:
+def open_delimited(file: TableFile, head: Block, wanted: Collection[str]) -> RawTable:
     """`head` is the first of the file's text blocks."""
-    dialect = _dialect(head, wanted)
+    dialect = _dialect(head.data, wanted)
     limits.check_width(len(dialect.names))
-    rows = head[dialect.start : dialect.start + SAMPLE_BYTES]
-    if len(rows) == SAMPLE_BYTES:
+    rows = head.data[dialect.start : dialect.start + SAMPLE_BYTES]
+    if len(rows) == SAMPLE_BYTES or head.end < 1:
         rows = rows[: _after_last_row(dialect, rows)]
     sample = _parse(dialect, dialect.names, rows, Counter()).slice(0, SAMPLE_ROWS)
 
@@ -64,11 +65,11 @@ def _dialect(head: bytes, wanted: Collection[str]) -> Dialect:
     if flickr.is_yfcc_row(fields := lines[0].split("\t")):
         return Dialect(distinct_names([""] * len(fields)), "\t", 0, quoted=False)
 
-    cells = [re.split(f'[{SEPARATORS}"]' if _separated(line) else '[ "]', line) for line in lines]
+    cells = [re.split(f'[{SEPARATORS}"]' if _separated(line) or is_known(line) else '[ "]', line) for line in lines]
     index = header_row(cells, wanted)
     line = max(lines, key=len) if index is None else lines[index]
     try:
-        sniffed = csv.Sniffer().sniff(line[:2000], SEPARATORS if _separated(line) else " ")
+        sniffed = csv.Sniffer().sniff(line[:2000], SEPARATORS if _separated(line) or is_known(line) else " ")
         separator, padded = sniffed.delimiter, sniffed.skipinitialspace or sniffed.delimiter == " "
     except csv.Error:
         separator, padded = "\x1f", False  # one column

@@ -1,5 +1,6 @@
 """Telling a table's format from its first bytes, whatever its name says."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -8,8 +9,9 @@ import pyarrow as pa
 from mapmaker.errors import SourceError
 from mapmaker.sources import archives
 from mapmaker.sources.tables.raw import NotPhotosError, RawTable
-from mapmaker.sources.tables.streams import TableFile
+from mapmaker.sources.tables.streams import Block, TableFile
 
+JSON_START = re.compile(rb"(?:(?://|```)[^\n]*\n\s*)*(?:[{\x1e]|\[\s*[]{[])")
 REFUSED = {
     b"\xd0\xcf\x11\xe0": "it is an old or password-protected Excel file, so save it as plain .xlsx or CSV",
     b"SQLite format": "it is a database or GeoPackage, so export the table as CSV or GeoJSON",
@@ -34,14 +36,14 @@ def open_table(file: TableFile, wanted: Collection[str] = ()) -> RawTable:
         from mapmaker.sources.tables.workbook import open_workbook
 
         return open_workbook(file.whole(file.blocks()), wanted)
-    head = next((block.data for block in file.text_blocks()), b"")
-    start = head[:4096].lstrip()
+    head = next(file.text_blocks(), Block(b"", 1))
+    start = head.data[:4096].lstrip()
     if start.lower().startswith((b"<!doctype", b"<html", b"<?xml")):
         raise NotPhotosError("it is a web page or XML, not a table")
-    if start.startswith((b"{", b"\x1e")) or (start[:1] == b"[" and start[1:].lstrip()[:1] in (b"{", b"[", b"]", b"")):
+    if JSON_START.match(start):
         from mapmaker.sources.tables.json_tables import open_json
 
-        return open_json(file, head)
+        return open_json(file, head.data)
     from mapmaker.sources.tables.delimited import open_delimited
 
     return open_delimited(file, head, wanted)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from mapmaker.sources.tables.streams import TableFile, after_last_line, whole_li
 from mapmaker.sources.tables.tags import TAG_KEYS
 
 Record = dict[str, Any]
+ENVELOPE_KEYS = {"features", "photos", "results", "items", "records", "data"}
 OBJECT_BYTES = 12  # of Python objects for each byte of JSON
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _BETWEEN_DOCUMENTS = re.compile(r"[\s\x1e,]*")
@@ -36,8 +38,10 @@ def open_json(file: TableFile, head: bytes) -> RawTable:
         for data, end in whole_lines(file.text_blocks(), after_last_line):
             yield Chunk(partial(_lines, data, names), end)
 
-    first = _lines(next(whole_lines(file.text_blocks(), after_last_line)).data, None, Counter())
-    # A key that the first rows lack still has to be seen, so the sample is spread over the block.
+    # The second block may be no more than a last line without its line break.
+    start = b"".join(block.data for block in islice(whole_lines(file.text_blocks(), after_last_line), 2))
+    first = _lines(start, None, Counter())
+    # A key that the first rows lack still has to be judged, so the sample is spread out.
     return RawTable("JSON Lines", first.take(np.arange(0, len(first), len(first) // SAMPLE_ROWS + 1)), chunks)
 
 
@@ -57,7 +61,7 @@ def _check_depth(data: bytes) -> None:
 def _documents(data: bytes) -> list[Any]:
     """One document, or several in a row as `jq` prints them."""
     _check_depth(data)
-    text, at, documents = data.decode(), 0, []
+    text, at, documents = data.decode(errors="replace"), 0, []
     while (at := _BETWEEN_DOCUMENTS.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         try:
             document, at = _DECODER.raw_decode(text, at)
@@ -73,7 +77,7 @@ def _lines(data: bytes, names: Sequence[str] | None, skipped: Counter[str]) -> p
         if line.count(b"{") + line.count(b"[") > limits.MAX_JSON_DEPTH:
             _check_depth(line)
         try:
-            if text := line.strip(b"\x1e \t\r,").decode():
+            if text := line.strip(b"\x1e \t\r,").decode(errors="replace"):
                 documents.append(_DECODER.decode(text))
         except ValueError:
             skipped["lines that are not valid JSON"] += 1
@@ -114,9 +118,11 @@ def _records_in(document: Any) -> list[Record]:
         return [record for item in document for record in _records_in(item)]
     if not isinstance(document, dict):
         return []
-    if document.get("type") == "FeatureCollection" or document.get("stat") == "ok" or not _is_photo(document):
+    if _is_feature(document):
+        return [document]
+    if not ENVELOPE_KEYS.isdisjoint(document) or not _is_photo(document):
         lists = _lists_of_records(document)
-        if lists or "features" in document or "stat" in document:
+        if lists or document.get("type") == "FeatureCollection" or "stat" in document:
             return max(lists, key=lambda items: (_is_photo(items[0]), len(items)), default=[])
     return [document]
 
@@ -138,7 +144,7 @@ def _lists_of_records(document: Record) -> list[list[Record]]:
             found += _lists_of_records(value)
         elif isinstance(value, list) and not candidates("tags", [key]) and not candidates("position", [key]):
             items = [item for item in value if isinstance(item, dict)]
-            if any(_is_photo(_flat(item)) for item in items[:100]):
+            if any(_is_feature(item) or _is_photo(_flat(item)) for item in items[:100]):
                 found.append(items)
     return found
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 from mapmaker.sources.tables import dates, flickr, positions, tags, values
 from mapmaker.sources.tables.column_names import candidates, folded
 from mapmaker.sources.tables.columns import choose_columns
+from mapmaker.sources.tables.notes import without_notes
 from mapmaker.sources.tables.raw import RawTable
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Options:
 class Plan:
     format: str
     roles: dict[str, str]  # role -> column
-    first_column: str  # where notes and totals stand
+    first_column: str | None  # where notes and totals stand, in a table that people may have edited
     spares: dict[str, list[str]] = field(default_factory=dict)  # role -> columns that fill its gaps
     service: str | None = None
     form_encoded: bool = False
@@ -53,12 +54,13 @@ class Plan:
     @property
     def names(self) -> list[str]:
         spares = (name for names in self.spares.values() for name in names)
-        return list(dict.fromkeys([self.first_column, *self.roles.values(), *spares]))
+        return list(dict.fromkeys(filter(None, [self.first_column, *self.roles.values(), *spares])))
 
 
 def make_plan(raw: RawTable, chosen: Mapping[str, str]) -> Plan:
-    sample = raw.sample
-    plan = Plan(raw.format, choose_columns(sample, chosen), sample.column_names[0])
+    edited = raw.format.startswith(("CSV", "TSV", "Excel"))
+    sample = without_notes(raw.sample, None, Counter()) if edited else raw.sample
+    plan = Plan(raw.format, choose_columns(sample, chosen), sample.column_names[0] if edited else None)
     roles = plan.roles
 
     def first_rows(role: str) -> pa.Array:

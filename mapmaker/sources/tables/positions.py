@@ -1,6 +1,7 @@
-"""Latitudes and longitudes as people write them, and the signs that they are swapped or projected."""
+"""Latitudes and longitudes as people write them."""
 
 import struct
+import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -17,7 +18,7 @@ _PART = r"\d+(?:[.,]\d+)?"
 _DMS = (
     rf"(?i)^(?P<before>[NSEW]?)\s*(?P<minus>[-−]?)\+?(?P<degrees>{_PART})\s*(?:°|º|˚|deg|d|:|\s)?\s*"
     rf"(?:(?P<minutes>{_PART})\s*(?:'|′|’|m|:|\s)?\s*(?:(?P<seconds>{_PART})\s*(?:\"|″|”|''|′′|’’)?)?)?"
-    r"\s*(?P<after>[NSEW]?|north|south|east|west)$"
+    r"\s*(?P<after>[NSEW]?|north|south|east|west)\s*$"
 )
 _XMP = r"^(\d+),(\d+\.\d+[NSEW])$|^(\d+),(\d+),(\d+(?:\.\d+)?[NSEW])$"
 _PAIRS = (
@@ -41,6 +42,10 @@ def degrees(column: pa.Array, reference: pa.Array | None = None) -> np.ndarray:
 
 
 def _sexagesimal(texts: pa.Array) -> np.ndarray:
+    texts = values.rewritten(
+        texts, values.matches(texts, "[－．０-９]"), lambda text: unicodedata.normalize("NFKC", text)
+    )
+    texts = pc.replace_substring_regex(texts, r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2")  # as accountants write a minus
     fields = pc.extract_regex(pc.replace_substring_regex(texts, _XMP, r"\1\3 \2\4 \5"), _DMS)
     whole, minutes, seconds = (values.numbers(pc.struct_field(fields, f)) for f in ("degrees", "minutes", "seconds"))
     signs = values.joined(*(pc.struct_field(fields, field) for field in ("before", "minus", "after")))
@@ -97,32 +102,3 @@ def checked(lat: np.ndarray, lon: np.ndarray, emptied: Counter[str]) -> tuple[np
     emptied["positions out of range"] += int((~possible & ~np.isnan(lat) & ~np.isnan(lon)).sum())
     emptied["positions of (0, 0) or (-1, -1)"] += int(placeholder.sum())
     return np.where(keep, lat, np.nan), np.where(keep, lon, np.nan)
-
-
-def symptoms(lat: np.ndarray, lon: np.ndarray) -> Counter[str]:
-    """Counts that `diagnose` judges; those of several chunks add up."""
-    across, along = np.abs(lat), np.abs(lon)
-    found = {
-        "numbers": across + along > 2,
-        "projected": (across > 360) | (along > 360),
-        "swapped": (across > 90) & (across <= 180) & (along <= 90),
-        "far east or west": (across <= 90) & (along > 90),
-    }
-    return Counter({name: int(np.count_nonzero(rows)) for name, rows in found.items()})
-
-
-def diagnose(seen: Counter[str], lat_name: str, lon_name: str) -> None:
-    where = repr(lat_name) if lat_name == lon_name else f"{lat_name!r} and {lon_name!r}"
-    if seen["projected"] > seen["numbers"] / 2:
-        raise SourceError(
-            f"the numbers in {where} are too large for degrees: they look projected (metres, as in UTM or "
-            "Web Mercator) or have lost their decimal point, so export them as WGS 84 degrees (EPSG:4326)"
-        )
-    if seen["unreadable"] > seen["numbers"] and seen["unreadable"] > 2:
-        raise SourceError(f"most values in {where} are not degrees, so write them like 51.0519 or 51°3'7\"N")
-    many = seen["swapped"] >= max(2, 0.02 * seen["numbers"]) or 0 < seen["swapped"] == seen["numbers"]
-    if many and seen["swapped"] > 10 * seen["far east or west"]:
-        fix = "set --column order=lon-lat or order=lat-lon"
-        if lat_name != lon_name:
-            fix = f"add --column lat={lon_name} --column lon={lat_name}"
-        raise SourceError(f"latitude and longitude look swapped in {where}, with latitudes beyond 90°, so {fix}")

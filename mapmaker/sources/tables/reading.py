@@ -4,7 +4,6 @@ import csv
 import lzma
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -22,7 +21,7 @@ from mapmaker.errors import SourceError
 from mapmaker.photos import TEXT, Photos
 from mapmaker.report import Report
 from mapmaker.sources import merge
-from mapmaker.sources.tables import limits, positions, values
+from mapmaker.sources.tables import limits, values
 from mapmaker.sources.tables.cleaning import Part, clean_chunk
 from mapmaker.sources.tables.columns import ROLES
 from mapmaker.sources.tables.formats import open_table
@@ -30,9 +29,10 @@ from mapmaker.sources.tables.joining import join_columns
 from mapmaker.sources.tables.plan import Options, make_plan
 from mapmaker.sources.tables.raw import ColumnsError, NotPhotosError, RawTable
 from mapmaker.sources.tables.streams import TableFile
+from mapmaker.sources.tables.symptoms import Symptoms
 
 JOIN_OVERHEAD = 1.4  # peak memory over the size of the finished columns
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, csv.Error, pa.ArrowException)
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, csv.Error, UnicodeError, pa.ArrowException)
 
 
 class Shard(NamedTuple):
@@ -77,7 +77,9 @@ def blaming(source: str) -> Iterator[None]:
             error.args = (f"Cannot read {source}: {error}.",)
         raise
     except DAMAGE as error:
-        reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({str(error).splitlines()[0][:120]})"
+        reason = (
+            getattr(error, "strerror", None) or f"it is damaged or cut short ({' '.join(str(error).split())[:120]})"
+        )
         raise SourceError(f"Cannot read {source}: {reason}.") from error
 
 
@@ -101,23 +103,25 @@ def _clean(raw: RawTable, source: str, options: Options, threads: int = 0, id_pr
         report = Report(source, plan.format, columns=taken, available=raw.sample.column_names)
         lat, lon = (plan.roles.get(role) or plan.roles.get("position", "") for role in ("lat", "lon"))
         parts, rows, held = [], 0, 0
-        symptoms: Counter[str] = Counter()
+        symptoms = Symptoms()
         task = f"Reading {Path(source).name}"
         threads = threads or workers.core_count()
         with ThreadPoolExecutor(threads) as pool:
-            for part in workers._in_order(pool, partial(clean_chunk, plan, options), raw.chunks(plan.names), threads):
+            for part in workers.in_order(pool, partial(clean_chunk, plan, options), raw.chunks(plan.names), threads):
                 _number_rows(part, rows, id_prefix)
                 parts.append(part.columns)
                 rows, held = rows + len(part.kept), held + part.nbytes
                 report.skipped += part.skipped
                 report.emptied += part.emptied
-                symptoms += part.symptoms
-                if symptoms["numbers"] > 10_000:  # no need to read a huge file to its end
-                    positions.diagnose(symptoms, lat, lon)
+                symptoms.add(part.symptoms)
+                if symptoms.counts["numbers"] > 10_000:  # no need to read a huge file to its end
+                    symptoms.check_range(lat, lon)
                 _check_fit(held, part.end, options)
                 progress.advance(task, min(99, int(100 * part.end)), 100)
         progress.advance(task, 100, 100)
-        positions.diagnose(symptoms, lat, lon)
+        symptoms.check_range(lat, lon)
+        if not {"lat", "lon", "order"} & options.columns.keys() and not id_prefix:  # one shard may be one cruise
+            symptoms.check_land(lat, lon)
     except SourceError as error:
         kind = NotPhotosError if isinstance(error, NotPhotosError) else ColumnsError
         raise kind(str(error), tuple(raw.sample.column_names)) from error

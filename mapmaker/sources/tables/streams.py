@@ -3,8 +3,10 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +16,7 @@ from mapmaker.errors import SourceError
 from mapmaker.sources import archives
 from mapmaker.sources.tables import limits
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 8 << 20
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"),
@@ -63,11 +65,12 @@ class TableFile(NamedTuple):
 
     def text_blocks(self) -> Iterator[Block]:
         """UTF-8 without a byte-order mark. The encoding is read from the first block that is not plain ASCII."""
-        decoder = None
+        encoding, decoder = "", None
         for data, end in self.blocks():
-            if decoder is None and (not data.isascii() or b"\0" in data[:64]):
-                decoder = codecs.getincrementaldecoder(_encoding(data))(errors="replace")
-            yield Block(decoder.decode(data).removeprefix("\ufeff").encode() if decoder else data, end)
+            if not encoding and (not data.isascii() or b"\0" in data[:64]):
+                encoding = _encoding(data)
+                decoder = None if encoding.startswith("utf-8") else codecs.getincrementaldecoder(encoding)("replace")
+            yield Block((decoder.decode(data).encode() if decoder else data).removeprefix(codecs.BOM_UTF8), end)
 
     def whole(self, blocks: Iterator[Block]) -> bytes:
         parts, size = [], 0
@@ -101,5 +104,6 @@ def _encoding(data: bytes) -> str:
     import chardet
 
     # Rows of plain ASCII say nothing about the encoding, and would drown the few that do.
-    telling = data if b"\0" in data[:64] else b"\n".join(line for line in data.splitlines() if not line.isascii())
-    return chardet.detect(telling, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    lines = (line for line in io.BytesIO(data) if not line.isascii())
+    telling = data if b"\0" in data[:64] else b"".join(islice(lines, 200))
+    return (chardet.detect(telling, include_encodings=ENCODINGS)["encoding"] or "utf-8").lower()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -54,8 +55,8 @@ def text(values: pa.Array) -> pa.Array:
         words = text(values.dictionary)
         limits.check_memory(pc.sum(pc.binary_length(words).take(values.indices)).as_py() or 0)
         return words.take(values.indices)
-    if pa.types.is_nested(values.type):
-        return text(pa.array([_spelled(_only(value)) for value in values.to_pylist()], TEXT))
+    if is_list(values):
+        return _list_as_text(values)
     if pa.types.is_floating(values.type):
         whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 2.0**53))
         values = pc.if_else(whole, values.cast(pa.int64(), safe=False).cast(TEXT), values.cast(TEXT))
@@ -72,8 +73,27 @@ def text(values: pa.Array) -> pa.Array:
     return only(values, keep)
 
 
-def _only(value: Any) -> Any:
-    return (value[0] if value else None) if isinstance(value, list) and len(value) < 2 else value
+def composed(texts: pa.Array) -> pa.Array:
+    """Accents joined to their letters and no-break spaces made plain, so that what looks equal is equal."""
+    odd = mask(pc.invert(pc.string_is_ascii(texts)))
+    odd[odd] = matches(texts.filter(odd), r"[\x{a0}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]")
+    return rewritten(texts, odd, lambda value: unicodedata.normalize("NFC", value).replace("\xa0", " "))
+
+
+def prose(values: pa.Array) -> pa.Array:
+    """Text that people read, unlike an id or a path, whose exact bytes matter."""
+    return composed(text(values))
+
+
+def _list_as_text(lists: pa.Array) -> pa.Array:
+    """A lone item stands for its list; longer lists are spelled as in JSON."""
+    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
+    items = text(lists.flatten()).fill_null("")
+    escaped = pc.replace_substring(pc.replace_substring(items, "\\", "\\\\"), '"', '\\"')
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    spelled = pc.binary_join(pa.LargeListArray.from_arrays(starts, escaped), pa.scalar('", "', TEXT))
+    lone = items.take(pa.array(starts[:-1], mask=lengths != 1))
+    return text(pc.coalesce(only(joined('["', spelled, '"]'), lengths > 1), lone))
 
 
 def offsets(texts: pa.Array) -> np.ndarray:
@@ -97,6 +117,8 @@ def filled(values: pa.Array) -> np.ndarray:
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
+    if texts.null_count == len(texts):  # compiling the pattern costs more than most searches
+        return np.zeros(len(texts), bool)
     return mask(pc.match_substring_regex(texts, pattern))
 
 
