@@ -31,13 +31,23 @@ class Named(NamedTuple):
 
 
 class Collection:
-    """`origin` is the collection that this one was taken from; `is_cutout` if by area alone."""
+    """`origin` is the collection that this one was taken from; `is_cutout` if by area alone.
+
+    `unfiltered` holds the photos before a filter. They name the places: December's few would not know the cathedral.
+    """
 
     def __init__(
-        self, photos: Photos, traits: Traits, key: str, origin: "Collection | None" = None, *, is_cutout: bool = False
+        self,
+        photos: Photos,
+        traits: Traits,
+        key: str,
+        origin: "Collection | None" = None,
+        *,
+        is_cutout: bool = False,
+        unfiltered: "Collection | None" = None,
     ) -> None:
         self._photos, self.traits, self.key = photos, traits, key
-        self._origin, self._is_cutout = origin, is_cutout
+        self._origin, self._is_cutout, self.unfiltered = origin, is_cutout, unfiltered
         self._named: LRUCache[tuple[float, str], Named] = LRUCache(16)
         self._naming = threading.RLock()
 
@@ -112,14 +122,20 @@ class Collection:
         level = self.level(radius_m)
         lat, lon = level.lat[:count], level.lon[:count]
         cities = [[city] if city else [] for city in self.city_names(lat, lon)] if scales_above(radius_m) else None
+        if known := self.unfiltered:
+            voting = np.flatnonzero(known.labels(radius_m) >= 0)
+            rows = np.full(len(known.photos()), -1, np.int32)
+            rows[voting] = level.nearest(known.photos().lat[voting], known.photos().lon[voting])
+        else:
+            known, rows = self, self.labels(radius_m)
         found = naming.name_places(
-            self.photos(),
-            self.voters(),
-            Members.from_labels(self.labels(radius_m), count),
+            known.photos(),
+            known.voters(),
+            Members.from_labels(rows, count),
             lat,
             lon,
             radius_m,
-            self.terms(),
+            known.terms(),
             parent_names=cities,
             labels=labels,
             personal=self.traits.personal,
@@ -131,7 +147,8 @@ class Collection:
         photos = self._photos_in(box)
         if len(photos) == self.summary().located:
             return self
-        return Collection(photos, self.traits, self._derived_key(box), self, is_cutout=True)
+        unfiltered = self.unfiltered and self.unfiltered.cutout(box)
+        return Collection(photos, self.traits, self._derived_key(box), self, is_cutout=True, unfiltered=unfiltered)
 
     def _photos_in(self, box: Box) -> Photos:
         photos = self.photos()
@@ -143,8 +160,9 @@ class Collection:
         weight = np.nan_to_num(photos.numbers("weight")[rows], nan=1) if photos.has("weight") else np.ones(len(rows))
         return photos.lat[rows], photos.lon[rows], weight
 
-    def subset(self, mask: np.ndarray) -> "Collection":
-        return Collection(self.photos().take(mask), self.traits, self._derived_key(np.packbits(mask).tobytes()), self)
+    def subset(self, mask: np.ndarray, unfiltered: "Collection | None" = None) -> "Collection":
+        key = self._derived_key(np.packbits(mask).tobytes())
+        return Collection(self.photos().take(mask), self.traits, key, self, unfiltered=unfiltered)
 
     @remember(4)
     def select(self, selection: Selection) -> "Collection":
@@ -153,7 +171,8 @@ class Collection:
             raise DataError(f"There are no {selection.describe()}.")
         described = "; ".join(filter(None, (self.traits.selection, selection.describe())))
         traits = replace(self.traits, selection=described)
-        return Collection(self.photos().take(mask), traits, self._derived_key(selection), self)
+        key = self._derived_key(selection)
+        return Collection(self.photos().take(mask), traits, key, self, unfiltered=self.unfiltered or self)
 
     @remember(3)
     def counting(self, votes: str) -> "Collection":
@@ -161,7 +180,7 @@ class Collection:
         if voter == self.traits.voter:
             return self
         traits = replace(self.traits, voter=voter, least_votes=least_votes(voter, self.summary().located))
-        return Collection(self.photos(), traits, self._derived_key(voter), self)
+        return Collection(self.photos(), traits, self._derived_key(voter), self, unfiltered=self.unfiltered)
 
     def _derived_key(self, how: object) -> str:
         detail = how if isinstance(how, bytes) else repr(how).encode()

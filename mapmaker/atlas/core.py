@@ -240,4 +240,8 @@ _place_at = remember(256)(listing.place_at)
 @remember(2)
 def _shareable(collection: Collection, corrections: tuple[Correction, ...]) -> tuple[Collection, marks.LeftOut]:
     mask, left_out = marks.withheld(collection, corrections)
-    return collection.subset(~mask) if mask is not None and mask.any() else collection, left_out
+    if mask is None:
+        return collection, left_out
+    # Withheld photos must not lend their words to a neighbour's name either.
+    unfiltered = collection.unfiltered and _shareable(collection.unfiltered, corrections)[0]
+    return collection.subset(~mask, unfiltered), left_out

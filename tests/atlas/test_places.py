@@ -98,6 +98,13 @@ def test_a_city_across_180_degrees_is_one_city():
     assert atlas.places("100m", inside=atlas.only_city()).votes.tolist() == [30, 20]
 
 
+def test_a_filter_finds_places_again_but_all_photos_name_them():
+    december = crowd(48.8584, 2.2945, 5, taken="2021-12-01", first=300)
+    winter = mapmaker.load(table(two_towns(), december)).select(start="2021")
+    for places in (winter.places(), winter.places(inside="Paris"), winter.shareable()[0].places()):
+        assert (places.name.tolist(), places.votes.tolist()) == (["Lighthouse"], [5])
+
+
 def test_three_photos_have_places():
     atlas = mapmaker.load(pd.DataFrame({"lat": [1.2345, 1.2345, 50.4321], "lon": [2.3456, 2.3456, 8.7654]}))
     assert atlas.places().photos.tolist() == [2, 1]
