@@ -104,7 +104,7 @@ function createMap(map, onPick) {
     if (!drawing) return;
     const { theme, tiles, outlines } = drawing;
     const zoom = map.getZoom();
-    const covers = (sheet) => zoom > sheet.zoom - 4 && L.latLngBounds(sheet.bounds).contains(map.getBounds());
+    const covers = (sheet) => zoom > sheet.zoom - 4.5 && L.latLngBounds(sheet.bounds).pad(0.01).contains(map.getBounds());
     const sheet = outlines.findLast(covers) ?? outlines[0];
     // Outlines too coarse for the zoom fade to plain land. The app is about to be sent finer ones.
     const [from, gone] = (drawing.live ? outlines.at(-1) : sheet).fade;

@@ -71,7 +71,7 @@ def _details(spot: Spot) -> web.Json:
 
 def _outline_views(home: View) -> Sequence[View]:
     """Ever finer outlines round the home view; the Earth at zoom 5 if the home view is that wide."""
-    views = [View(home.x, 0.5, 3, TILE * 8, TILE * 8)]
+    views = [View(home.x, 0.5, 2.5, TILE * 12, TILE * 12)]
     for zoom in (5, outlines.FINEST_ZOOM):
         if home.zoom > zoom - 3.5 or zoom == 5:
             side = max(3000, 1.5 * max(home.width, home.height) * 2 ** (zoom - home.zoom))

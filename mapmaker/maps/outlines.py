@@ -50,7 +50,7 @@ def _cut(layer: _Layer, view: View, turn: int) -> list[np.ndarray]:
     touching = ((layer.high >= low) & (layer.low <= high)).all(axis=1)
     if not touching.any():
         return []
-    rows = np.flatnonzero(layer.zooms <= max(math.ceil(view.zoom - 0.01), 0))
+    rows = np.flatnonzero(layer.zooms <= max(math.ceil(view.zoom - 0.3), 0))
     rows = rows[touching[layer.shape[rows]]]
     points, shape = layer.points[rows], layer.shape[rows]
     # A point beyond the same edge as both its neighbours changes nothing that the view shows.

@@ -118,7 +118,7 @@ def drawing(labels: Sequence[Label], home: View, theme: Theme, *, camera: str, c
         "camera": camera,
         "home": {"bounds": bounds(home), "centre": [home.lat, (home.x - 0.5) * 360], "zoom": home.zoom},
         "maxZoom": MAX_ZOOM,
-        "outlines": [outline_sheet(View(round(home.x * 2) / 2, 0.5, 1, 4 * TILE, 2 * TILE))],
+        "outlines": [outline_sheet(View(round(home.x * 2) / 2, 0.5, 0, 2 * TILE, TILE))],
         "credits": list(credits),
         "places": {key: _place(spot, home, key in pictured) for key, spot in spots.items()},
         "labels": [_label(label) for label in labels],

@@ -5,19 +5,19 @@ import os
 import numpy as np
 import pandas as pd
 import streamlit as st
-from maps import planted
 
 import mapmaker
 from mapmaker.places.place import places_of
 from mapmaker.ui.downloads import show_downloads
 from mapmaker.ui.map_view import show_map
+from maps import planted
 
 
 @st.cache_resource
 def collections():
     return {
         "ring": planted.named(planted.HOSTILE, pd.read_csv(os.environ["PICTURED"])),
-        "sample": mapmaker.sample(photos=8000),
+        "sample": mapmaker.sample(photos=40_000),
     }
 
 

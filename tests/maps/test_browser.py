@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from maps import planted
 from playwright.sync_api import expect
+
+from maps import planted
 from support.browser import PHONE, chromium, free_port, new_page, running
 
 pytestmark = pytest.mark.browser

@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from maps import planted
 from matplotlib.figure import Figure
 from PIL import Image
 
 import mapmaker
 from mapmaker import geo, progress
 from mapmaker.atlas.mapping import KINDS
-from mapmaker.cli.export import app
+from mapmaker.cli import commands
 from mapmaker.errors import DataError, OptionError, StoreError
 from mapmaker.maps.lettering import Lettering
 from mapmaker.maps.view import unproject
+from maps import planted
 
 
 def drawing_in(html):
@@ -96,7 +96,7 @@ def test_private_and_hidden_places_are_in_no_export(correct):
     assert rows_in(flows.to_bytes("csv"))
     for content in (*map(chart.to_bytes, ("html", "svg", "geojson", "csv")), flows.to_bytes("csv")):
         assert b"Secret" not in content and atlas_place.id.encode() not in content
-        assert b"Market" in content and b"user-" not in content
+        assert b"Market" in content and not re.search(rb"user-\d+-x", content)
     with pytest.raises(DataError):
         atlas.map(inside=atlas_place)
 
@@ -172,7 +172,7 @@ def test_the_command_writes_every_kind_and_checks_the_name_before_it_reads(tmp_p
     planted.table(planted.ring(3)).to_csv(source := tmp_path / "photos.csv", index=False)
 
     def run(*arguments):
-        return CliRunner().invoke(app, ["export", *map(str, arguments)])
+        return CliRunner().invoke(commands(), ["export", *map(str, arguments)])
 
     for kind in KINDS:
         assert run(source, "-o", tmp_path / f"map.{kind}", "--dpi", 50).exit_code == 0

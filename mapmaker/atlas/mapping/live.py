@@ -58,7 +58,7 @@ def frame(scene: Scene, view: View, extras: Extras, theme: Theme, *, camera: str
 
     drawing = web.drawing(labels, scene.home, theme, camera=camera, credits=scene.credits)
     if outlines.strength(view.zoom):
-        drawing["outlines"].append(web.outline_sheet(view.grown(1.8)))
+        drawing["outlines"].append(web.outline_sheet(view.grown(MARGIN + 0.15)))
     drawing["live"] = True
     drawing["density"] = _backdrop(scene, around, theme, sharpness)
     drawing["tiles"] = web.street_tiles() if extras.tiles else None
