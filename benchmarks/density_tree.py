@@ -17,7 +17,7 @@ WIDTH, SUBJECTS, VIEWS, FREEDOM, STRAY_SHARE = 384, 40, 5, 12, 0.3
 
 
 def simulate(count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Unit vectors and their subjects, -1 for a stray. Subjects follow Zipf's law; each view varies in 12 directions."""
+    """Unit vectors and their subjects, -1 for a stray. Subjects follow Zipf's law; a view varies in 12 ways."""
     rng = np.random.default_rng(0)
     popularity = np.outer(1 / np.arange(1, SUBJECTS + 1), 1 / np.arange(1, VIEWS + 1)).ravel()
     view = rng.choice(len(popularity), count, p=popularity / popularity.sum())

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mapmaker.atlas.pictures_choice import gallery_of
+from mapmaker.atlas.pictures.choice import gallery_of
 from mapmaker.ui import landmark_controls as controls
 from mapmaker.ui import landmark_figures as figures
 from mapmaker.ui import landmark_roster as roster
@@ -11,11 +11,10 @@ from mapmaker.ui.shell import page
 with page("Landmark") as atlas:
     place = controls.choose_landmark(atlas)
     method, bandwidth, most = controls.ranking_controls(atlas, place)
-    stage = st.empty()
-    with stage.container():
+    with (first_look := st.empty()):
         roster.show_first_look(atlas, place, most)
     gallery = gallery_of(atlas, place, most)
-    with stage.container():
-        roster.show_roster(gallery, method, bandwidth)
+    first_look.empty()
+    roster.show_roster(gallery, method, bandwidth)
     show_figure = {"tree": figures.show_tree, "graph": figures.show_graph, "methods": roster.show_methods}
     show_figure[controls.choose_figure(method)](gallery, bandwidth)

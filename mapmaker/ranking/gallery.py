@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from PIL import Image
 
-from mapmaker import progress
+from mapmaker import memory, progress
 from mapmaker.errors import DataError
 from mapmaker.memo import remember
 from mapmaker.ranking.candidates import Candidate, Candidates
@@ -21,6 +21,7 @@ from mapmaker.vision.keypoints import Keypoints
 Embedder = Literal["model", "words", "colours", "own"]
 Features = Mapping[str, bytes]
 FALLBACK_WORDS = 1000
+PHOTO_BYTES, POINTS_BYTES = 25_000, 300_000
 GIVE_UP_AFTER = 300  # photos tried, without one image
 
 
@@ -83,8 +84,8 @@ def best_embedder() -> Embedder:
     if embedding.available():
         return "model"
     progress.notice(
-        f"The image model {embedding.MODEL} could not be downloaded, so photos are compared by their visual words, "
-        "which groups them less well."
+        f"The image model {embedding.MODEL} is not on this machine and could not be downloaded, "
+        "so photos are compared by their visual words, which groups them less well."
     )
     return "words"
 
@@ -106,6 +107,8 @@ def gather(
     usable = {image: found for image, found in (known or {}).items() if all(kind in found for kind in kinds)}
     gallery = Gallery([], [], candidates.total, candidates.voter, embedder, cache)
     most, tried = most or len(candidates.listed), 0
+    count = min(most, len(candidates.listed))
+    memory.check_fits(f"Ranking {count:,} photos", count * (PHOTO_BYTES + POINTS_BYTES * (embedder == "words")))
     while batch := candidates.listed[tried : tried + most - len(gallery)]:
         tried += len(batch)
         wanted = [each.image for each in batch if each.image not in usable]

@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from mapmaker.errors import OptionError
 from mapmaker.memo import remember
 from mapmaker.ranking import BANDWIDTH, METHODS, density_tree, greedy
 from mapmaker.ranking.gallery import Gallery
 from mapmaker.ranking.roster import Roster
-from mapmaker.ranking.space import Space
+from mapmaker.ranking.space import Space, squared
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -43,6 +45,13 @@ def roster(gallery: Gallery, method: str, top: int, *, bandwidth: float = BANDWI
         guesses = roster(gallery, "density-tree", top + len(shown), bandwidth=bandwidth)
         found += [group._replace(guess=True) for group in guesses if point_of[group.pick] not in shown]
     return found[:top]
+
+
+def at_a_glance(gallery: Gallery, top: int) -> Roster:
+    """For too few photos to form clusters: good ones that are not unlike the rest."""
+    points = space(gallery).at(space(gallery).point_of)
+    oddness = np.sqrt(squared(points, points)).mean(axis=1)
+    return greedy.rank(space(gallery), gallery.quality() / np.sqrt(oddness + 1e-9), gallery.voters(), top)
 
 
 @remember()

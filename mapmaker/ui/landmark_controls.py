@@ -76,8 +76,11 @@ def choose_figure(method: str) -> str:
     st.subheader("How they were chosen", anchor=False)
     suited = {"density-tree": "tree", "canonical": "graph", "greedy": "methods"}[method]
     arguments = Parameter("figure", {name: name for name in FIGURES}, suited).widget_arguments()
-    options = {"format_func": FIGURES.__getitem__, "required": True, "label_visibility": "collapsed"}
-    return str(st.segmented_control("Figure", list(FIGURES), **options | arguments))
+    return str(
+        st.segmented_control(
+            "Figure", FIGURES, format_func=FIGURES.__getitem__, required=True, label_visibility="collapsed", **arguments
+        )
+    )
 
 
 def _wanted(atlas: "Atlas", cities: list[Place]) -> tuple[Place | None, Place | None, list[Place]]:

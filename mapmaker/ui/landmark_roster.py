@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import streamlit as st
 
-from mapmaker.atlas import pictures_choice
+from mapmaker.atlas.pictures import choice
 from mapmaker.places.place import Place
 from mapmaker.ranking import METHODS, density_tree, methods
 from mapmaker.ranking.gallery import Gallery
@@ -28,9 +28,10 @@ _IDEAS = {
 
 def show_first_look(atlas: "Atlas", place: Place | None, most: int | None) -> None:
     """Something to look at while the features of a place's photos are computed."""
-    if not pictures_choice.is_gathered(atlas, place, most) and (gallery := pictures_choice.glance(atlas, place)):
-        groups = methods.roster(gallery, "density-tree", TOP)
-        cards = [photo(gallery, group.pick, MEDIUM) | {"verdict": "Provisional"} for group in groups]
+    if not choice.is_gathered(atlas, place, most) and (gallery := choice.glance(atlas, place)):
+        cards = [
+            photo(gallery, group.pick, MEDIUM) | {"verdict": "Provisional"} for group in choice.best_groups(gallery)
+        ]
         draw("roster", "first-look", cards=cards)
 
 
@@ -118,5 +119,5 @@ def _reason(gallery: Gallery, group: Group, method: str, near: int) -> str:
         return "No other photo is in its cluster, so only its quality speaks for it."
     return (
         f"This cluster holds {photos}, shown from its root outward. Of the {near:,} within the median distance of the "
-        "root, the pick has the best quality; the faded ones lie farther out."
+        "root, the pick has the best quality (near ties go to the nearer); the faded ones lie farther out."
     )

@@ -11,7 +11,7 @@ from mapmaker.vision.embedding import CROP, WIDTH
 
 LAYERS, HEADS, PATCH = 12, 6, 14
 GRID = CROP // PATCH
-MEAN, DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+MEAN, DEVIATION = np.array([0.485, 0.456, 0.406], np.float32), np.array([0.229, 0.224, 0.225], np.float32)
 CONTRIB = "com.microsoft"
 
 
@@ -65,8 +65,10 @@ class _Graph:
         """The class token and one token a patch, with their positions."""
         kernel, bias = self.pair("embeddings.patch_embeddings.projection")
         values = self.op("Cast", pixels, to=TensorProto.FLOAT)
-        values = self.op("Reshape", values, np.int64([GRID, PATCH, GRID, PATCH * 3]))
-        values = self.op("Reshape", self.op("Transpose", values, perm=[0, 2, 1, 3]), np.int64([1, GRID * GRID, -1]))
+        values = self.op("Reshape", values, np.array([GRID, PATCH, GRID, PATCH * 3], np.int64))
+        values = self.op(
+            "Reshape", self.op("Transpose", values, perm=[0, 2, 1, 3]), np.array([1, GRID * GRID, -1], np.int64)
+        )
         kernel = kernel.transpose(0, 2, 3, 1) / DEVIATION  # the kernel takes over the scaling of the pixels
         bias = bias - (kernel * MEAN).sum(axis=(1, 2, 3))
         values = self.op("MatMul", values, kernel.reshape(WIDTH, -1).T / np.float32(255))
@@ -91,7 +93,9 @@ class _Graph:
 
         asking = context = normed(tokens)
         if last:  # only the class token is read afterwards
-            tokens, asking = (self.op("Gather", values, np.int64([0]), axis=1) for values in (tokens, context))
+            tokens, asking = (
+                self.op("Gather", values, np.array([0], np.int64), axis=1) for values in (tokens, context)
+            )
         parts = [
             self.linear(values, *after_norm("norm1", f"attention.attention.{part}"))
             for values, part in ((asking, "query"), (context, "key"), (context, "value"))

@@ -14,18 +14,23 @@ from mapmaker import progress, settings
 from mapmaker.errors import NetworkError, StoreError
 from mapmaker.store.files import replacing
 
-MODEL = "facebook/dinov2-small"
+MODEL, WEIGHTS = "facebook/dinov2-small", "model.safetensors"
 WIDTH, CROP, SHORT_SIDE = 384, 224, 256
 LEAST_COSINE = 0.98  # of int8 to float32 on the probe: int8 sums can saturate on processors without VNNI
 RETRY_S = 600
 
-_lock = threading.RLock()
+_lock, _downloading = threading.Lock(), threading.Lock()
 _failed_at = [-np.inf]
 
 
 def available() -> bool:
     """Whether the model is on this machine. If it is not, and the network may be used, this downloads it."""
     return _weights_file() is not None
+
+
+def on_disk() -> bool:
+    """Whether the model is on this machine already."""
+    return _downloaded_file() is not None
 
 
 def embed(image: Image.Image) -> np.ndarray:
@@ -50,17 +55,26 @@ def crop(image: Image.Image) -> np.ndarray:
     return np.asarray(image.resize((CROP, CROP), Image.Resampling.BICUBIC, (left, top, right, bottom)))
 
 
+def _downloaded_file() -> Path | None:
+    import huggingface_hub as hub
+
+    found = hub.try_to_load_from_cache(MODEL, WEIGHTS)
+    return Path(found) if isinstance(found, str) else None
+
+
 def _weights_file() -> Path | None:
     import huggingface_hub as hub
 
-    if isinstance(found := hub.try_to_load_from_cache(MODEL, "model.safetensors"), str):
-        return Path(found)
-    with _lock:
+    if found := _downloaded_file():
+        return found
+    with _downloading:
+        if found := _downloaded_file():  # by the thread that this one waited for
+            return found
         if settings.offline() or time.monotonic() - _failed_at[0] < RETRY_S:
             return None
         progress.notice(f"Downloading the image model {MODEL} (88 MB), once.")
         try:
-            return Path(hub.hf_hub_download(MODEL, "model.safetensors"))
+            return Path(hub.hf_hub_download(MODEL, WEIGHTS))
         except Exception:  # the hub's client raises its HTTP library's errors as well as its own
             _failed_at[0] = time.monotonic()
             return None

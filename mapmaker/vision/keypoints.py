@@ -33,7 +33,7 @@ def detect(image: Image.Image) -> Keypoints:
     points, descriptors = sift.detectAndCompute(np.asarray(image.convert("L")), None)
     if not points:
         return Keypoints.from_bytes(b"")
-    table = np.float32([(*point.pt, point.size, point.angle, -point.response) for point in points])
+    table = np.array([(*point.pt, point.size, point.angle, -point.response) for point in points], np.float32)
     order = np.lexsort(table.T)[:MOST_POINTS]  # OpenCV's own order depends on its threads
     side = max(image.size)
-    return Keypoints(table[order, :4] / np.float32([side, side, side, 180 / np.pi]), descriptors[order])
+    return Keypoints(table[order, :4] / np.array([side, side, side, 180 / np.pi], np.float32), descriptors[order])

@@ -7,7 +7,7 @@ from PIL import Image
 
 # Each is between 0 (bad) and 1 (no fault). `scene` is low for screenshots, documents and front cameras.
 ASPECTS = ("sharpness", "exposure", "contrast", "colour", "resolution", "scene")
-_EXPONENTS = np.float32([1.0, 1.0, 0.5, 0.15, 0.3, 1.0])
+_EXPONENTS = np.array([1.0, 1.0, 0.5, 0.15, 0.3, 1.0], np.float32)
 
 
 def score(aspects: np.ndarray) -> np.ndarray:
@@ -34,7 +34,7 @@ def measure(image: Image.Image) -> np.ndarray:
         _ramp(np.log2(image.info.get("megapixels", grey.size / 1e6)), -8, 1),
         _scene(grey, share, chroma, image.info.get("notes", "")),
     )
-    return np.float32(aspects)
+    return np.array(aspects, np.float32)
 
 
 def _ramp(value: float, low: float, high: float) -> float:
@@ -63,10 +63,10 @@ def _scene(grey: np.ndarray, share: np.ndarray, chroma: float, notes: str) -> fl
         return 0.3
     # Screens have large areas of exactly one shade; paper is pale and colourless, with little between it and the ink.
     rows = np.ptp(grey, axis=1) <= 2
-    screen = _ramp(float(np.sort(share)[-3:].sum()), 0.4, 0.65) * _ramp(np.count_nonzero(np.diff(rows)), 2, 6)
+    screen = _ramp(float(np.sort(share)[-3:].sum()), 0.4, 0.65) * _ramp(np.diff(rows).sum(), 2, 6)
     paper = int(np.convolve(share, np.ones(41), "same").argmax())
     blank = float(share[max(0, paper - 20) : paper + 21].sum())
     inked = grey.min(axis=1) < paper - 50
-    lines = _ramp(np.count_nonzero(np.diff(inked)), 6, 14)
+    lines = _ramp(np.diff(inked).sum(), 6, 14)
     document = _ramp(blank, 0.5, 0.65) * _ramp(chroma, 0.2, 0.12) * lines * (paper > 130)
     return 1 - 0.8 * max(screen, document)

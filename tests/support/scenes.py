@@ -60,3 +60,4 @@ def require_model():
 
 def remove_model(monkeypatch):
     monkeypatch.setattr(embedding, "_weights_file", lambda: None)
+    monkeypatch.setattr(embedding, "_downloaded_file", lambda: None)

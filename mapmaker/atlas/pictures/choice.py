@@ -15,9 +15,10 @@ from mapmaker.errors import DataError, OptionError
 from mapmaker.memo import remember
 from mapmaker.places.level import same_scale
 from mapmaker.places.place import Place, places_of
-from mapmaker.ranking import MOST_PHOTOS, methods, shelf
+from mapmaker.ranking import METHODS, MOST_PHOTOS, methods, shelf
 from mapmaker.ranking.candidates import Candidate, Candidates, line_up
 from mapmaker.ranking.gallery import Embedder, Features, Gallery, best_embedder, gather
+from mapmaker.ranking.roster import Roster
 from mapmaker.vision import features
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def gallery_of(
     """The photos on which a place, or the whole atlas, is ranked. Visitors share it."""
     if most is not None and most < 1:
         raise OptionError(f"A place is ranked on at least one photo, not {most}.")
-    slot = _slot(atlas.collection, place and place.id, most) if own is None else _Slot()
+    slot = _slot(atlas.collection, place.id if place else None, most) if own is None else _Slot()
     with slot.lock:
         if slot.gallery is None:
             slot.gallery = _new_gallery(atlas, place, most, own)
@@ -71,7 +72,7 @@ def gallery_of(
 
 def is_gathered(atlas: "Atlas", place: Place | None, most: int | None) -> bool:
     """Whether `gallery_of` would answer at once."""
-    return _slot(atlas.collection, place and place.id, most).gallery is not None
+    return _slot(atlas.collection, place.id if place else None, most).gallery is not None
 
 
 def glance(atlas: "Atlas", place: Place | None) -> Gallery:
@@ -176,8 +177,16 @@ def _gather(task: Task) -> Gallery:
     return gather(task.candidates, task.most, task.embedder, cache=task.cache, known=task.known, at_once=task.at_once)
 
 
+def best_groups(gallery: Gallery) -> Roster:
+    return (
+        methods.at_a_glance(gallery, PICKS)
+        if gallery.embedder == "colours"
+        else methods.roster(gallery, METHODS[0], PICKS)
+    )
+
+
 def _best_rows(gallery: Gallery) -> list[int]:
-    return [group.pick for group in methods.roster(gallery, "density-tree", PICKS)] if len(gallery) else []
+    return [group.pick for group in best_groups(gallery)] if len(gallery) else []
 
 
 def _pick(photo: Candidate, jpeg: bytes) -> Pick:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from mapmaker.atlas import Atlas
-    from mapmaker.atlas.pictures_choice import Pick
+    from mapmaker.atlas.pictures.choice import Pick
     from mapmaker.places.place import Place
 
 COLUMNS = ("rank", "id", "image", "group_size", "photos", "quality", "guess", "repeat")
@@ -39,7 +39,7 @@ def rank(
     """
     import numpy as np
 
-    from mapmaker.atlas import pictures_choice as choice
+    from mapmaker.atlas.pictures import choice
     from mapmaker.ranking import arrays, candidates, methods, roster
     from mapmaker.vision import features
 
@@ -78,17 +78,17 @@ def thumbnails(
     """
     if "image" not in atlas.summary.columns:
         return {}
-    from mapmaker.atlas import pictures_choice, pictures_queue
+    from mapmaker.atlas.pictures import background, choice
 
-    found = pictures_choice.choose_all(atlas, places, most) if wait else pictures_queue.ask(atlas, places)
+    found = choice.choose_all(atlas, places, most) if wait else background.ask(atlas, places)
     return {place_id: picks for place_id, picks in found.items() if picks}
 
 
 def pending(atlas: "Atlas", places: "Sequence[Place]") -> int:
     """For how many of the places `thumbnails(wait=False)` has no final answer yet."""
-    from mapmaker.atlas import pictures_queue
+    from mapmaker.atlas.pictures import background
 
-    return pictures_queue.unfinished(atlas, places) if "image" in atlas.summary.columns else 0
+    return background.unfinished(atlas, places) if "image" in atlas.summary.columns else 0
 
 
 def prepare(atlas: "Atlas", top: int) -> int:
@@ -97,13 +97,13 @@ def prepare(atlas: "Atlas", top: int) -> int:
     Returns how many of those places have pictures.
     """
     from mapmaker import geo
-    from mapmaker.atlas import pictures_choice
+    from mapmaker.atlas.pictures import choice
     from mapmaker.places.place import places_of
 
     if "image" not in atlas.summary.columns:
         raise DataError(f"The photos of {atlas.summary.title} have no images, so there are no pictures to prepare.")
     if not atlas.summary.located:
-        pictures_choice.gallery_of(atlas, None)
+        choice.gallery_of(atlas, None)
         return 1
     places = [place for radius in (geo.LANDMARK_M, geo.CITY_M) for place in places_of(atlas.places(radius, top=top))]
     return len(thumbnails(atlas, places))

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from cachetools import LRUCache
 
 from mapmaker import progress, workers
-from mapmaker.atlas import pictures_choice as choice
 from mapmaker.atlas.collection import Collection
+from mapmaker.atlas.pictures import choice
 from mapmaker.errors import MapmakerError
 from mapmaker.memo import remember
 from mapmaker.places.place import Place
