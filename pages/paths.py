@@ -8,7 +8,7 @@ from mapmaker.ui.filters import selection_controls
 from mapmaker.ui.focus import entered_place
 from mapmaker.ui.frame import MAP_HEIGHT, breadcrumb, map_frame, over_map, require_positions
 from mapmaker.ui.map_view import show_map
-from mapmaker.ui.paths_panel import downloads, drawn_layers, show_routes, show_title
+from mapmaker.ui.paths_panel import city_chooser, downloads, drawn_layers, show_routes, show_title
 from mapmaker.ui.shell import page, sentences
 from mapmaker.ui.tiles import offer_tiles, tiles_wanted
 
@@ -22,7 +22,9 @@ with page("Paths") as atlas:
     with panel:
         breadcrumb([city])
         title = st.container(gap="xsmall")
-        layers = drawn_layers()
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
+            city_chooser(atlas, city)
+            layers = drawn_layers()
         folds = st.container(key="folds", gap=None)
     with folds:
         selection = selection_controls(atlas)

@@ -10,7 +10,8 @@ from mapmaker.atlas.collection import Collection
 from mapmaker.atlas.marks import mark_level
 from mapmaker.errors import DataError, OptionError
 from mapmaker.memo import remember
-from mapmaker.places.paths import Runs, Trips, count_runs, find_trips, segments
+from mapmaker.places.level import scales_above
+from mapmaker.places.paths import Runs, Trips, choose_stops, count_runs, find_trips, segments
 from mapmaker.places.place import Place
 from mapmaker.places.voters import least_radius_m
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 ENDS = ("lat0", "lon0", "lat1", "lon1")
 LONGEST_SEQUENCE = 8
+LANDMARKS, MOST_LANDMARKS = 25, 500  # of each city
 
 
 def paths(atlas: "Atlas", *, inside: Place | str | None = None, top: int | None = None) -> "pd.DataFrame":
@@ -46,15 +48,17 @@ def flows(
     inside: Place | str | None = None,
     top: int | None = None,
     least: int | None = None,
+    landmarks: int = LANDMARKS,
 ) -> "pd.DataFrame":
-    """Who goes from one place straight to another, the flow with most `photographers` first.
+    """Who goes from one landmark to another, the flow with most `photographers` first.
 
     `trips` counts each time, and `minutes` is the median time on the way. A flow needs `least` photographers:
-    by default two in a crowd's photos, so that no row is one person's track.
+    by default two in a crowd's photos, so that no row is one person's track. The stops are each city's top
+    `landmarks`; with 0, every place is one.
     """
     import pandas as pd
 
-    runs, stops = _runs(atlas, radius, 2, inside, top, least)
+    runs, stops = _runs(atlas, radius, 2, inside, top, least, landmarks)
     start, end = ({name: values[:, side] for name, values in stops.items()} for side in (0, 1))
     ends = start["lat"], start["lon"], end["lat"], end["lon"]
     return pd.DataFrame(
@@ -79,13 +83,14 @@ def sequences(
     inside: Place | str | None = None,
     top: int | None = None,
     least: int | None = None,
+    landmarks: int = LANDMARKS,
 ) -> "pd.DataFrame":
-    """The most common runs of `length` different places within one trip; otherwise as `flows`."""
+    """The most common runs of `length` different landmarks within one trip; otherwise as `flows`."""
     import pandas as pd
 
     if not 2 <= length <= LONGEST_SEQUENCE:
         raise OptionError(f"A sequence has from 2 to {LONGEST_SEQUENCE} places, not {length}.")
-    runs, stops = _runs(atlas, radius, length, inside, top, least)
+    runs, stops = _runs(atlas, radius, length, inside, top, least, landmarks)
     names, ids = (pd.Series(stops[column].tolist(), dtype=object) for column in ("name", "id"))
     return pd.DataFrame({"rank": np.arange(1, len(names) + 1), "places": names, **_counts(runs), "ids": ids})
 
@@ -95,12 +100,20 @@ def _counts(runs: Runs) -> dict[str, np.ndarray]:
 
 
 def _runs(
-    atlas: "Atlas", radius: str | float, length: int, inside: Place | str | None, top: int | None, least: int | None
+    atlas: "Atlas",
+    radius: str | float,
+    length: int,
+    inside: Place | str | None,
+    top: int | None,
+    least: int | None,
+    landmarks: int,
 ) -> tuple[Runs, dict[str, np.ndarray]]:
     """The runs to list, and the `id name lat lon` of their places, each shaped like `runs.places`."""
+    if not 0 <= landmarks <= MOST_LANDMARKS:
+        raise OptionError(f"A city can have up to {MOST_LANDMARKS} landmarks, or 0 for every place, not {landmarks}.")
     radius_m = geo.parse_radius(radius)
     scope, area = _scope(atlas, inside, radius_m)
-    runs, level = _all_runs(scope, radius_m, length), scope.level(radius_m)
+    runs, level = _all_runs(scope, radius_m, length, landmarks), scope.level(radius_m)
     marks = mark_level(scope, level, atlas.corrections.all())
     shown = ~marks.hidden & (_is_in(area, level.lat, level.lon) if area else True)
     if least is None:
@@ -151,5 +164,9 @@ def _segments(scope: Collection) -> np.ndarray:
 
 
 @remember(8)
-def _all_runs(scope: Collection, radius_m: float, length: int) -> Runs:
-    return count_runs(_trips(scope), scope.labels(radius_m), length)
+def _all_runs(scope: Collection, radius_m: float, length: int, landmarks: int) -> Runs:
+    trips, level, labels = _trips(scope), scope.level(radius_m), scope.labels(radius_m)
+    if landmarks and scales_above(radius_m):
+        stops = choose_stops(level, scope.uncut.level(geo.CITY_M).nearest(level.lat, level.lon), landmarks)
+        labels = np.where(np.append(stops, False)[labels], labels, -1)
+    return count_runs(trips, labels, length)

@@ -33,6 +33,7 @@ _BRIEF = {
 @click.option("--inside", metavar="PLACE", help="Only inside this place, given by name or id.")
 @click.option("--length", type=int, default=3, metavar="N", help="The number of places in a sequence [3].")
 @click.option("--least", type=int, metavar="N", help="Only what N photographers did [2; 1 in a personal library].")
+@click.option("--landmarks", default=25, metavar="N", help="Stop at each city's top N places; 0 for all of them [25].")
 @top_option
 @output_format
 def paths(atlas: "Atlas", kind: str, length: int, top: int | None, format: str, **options: Any) -> None:

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapmaker.geo import great_circle_m
+from mapmaker.geo import EARTH_RADIUS_M, great_circle_m, unit_vectors
 from mapmaker.photos import Photos
+from mapmaker.places.level import Level
 from mapmaker.workers import in_ranges
 
 MAX_GAP_S = 30 * 60
 MAX_SPEED_M_S = 200 / 3.6
 POSITION_ERROR_M = 100.0  # two photos may seem this far apart in no time at all
+FRINGE_RADII, FRINGE_VOTES = 3.5, 3  # a place this near to one with so many times its votes is that one's fringe
 CROWD_JUMPS = 0.1  # photos by nobody known that jump impossibly more often than this are not one person's
 
 
@@ -62,6 +64,21 @@ def segments(photos: Photos, trips: Trips) -> np.ndarray:
     ends = np.column_stack([photos.lat[before], photos.lon[before], photos.lat[after], photos.lon[after]])
     ends = ends[(ends[:, 0] != ends[:, 2]) | (ends[:, 1] != ends[:, 3])]
     return ends[np.lexsort(ends.T[::-1])]
+
+
+def choose_stops(level: Level, city: np.ndarray, most: int) -> np.ndarray:
+    """Which places are landmarks: each city's `most` best, but for those that are the fringe of a much better one.
+
+    If every spot on the way were a stop, no flow would get further than the next street corner.
+    """
+    stops, by_city = np.zeros(len(level), bool), np.argsort(city, kind="stable")
+    for rows in np.split(by_city, np.flatnonzero(np.diff(city[by_city])) + 1):
+        rows = rows[: 4 * most]
+        at, votes = unit_vectors(level.lat[rows], level.lon[rows]), level.votes[rows]
+        near = at @ at.T > np.cos(FRINGE_RADII * level.radius_m / EARTH_RADIUS_M)
+        is_fringe = (near & (votes >= FRINGE_VOTES * votes[:, None])).any(axis=1)
+        stops[rows[~is_fringe][:most]] = True
+    return stops
 
 
 def count_runs(trips: Trips, labels: np.ndarray, length: int) -> Runs:

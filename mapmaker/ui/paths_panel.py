@@ -8,8 +8,9 @@ import streamlit as st
 
 from mapmaker.atlas import routes
 from mapmaker.errors import DataError
-from mapmaker.geo import LANDMARK_M
+from mapmaker.geo import CITY_M, LANDMARK_M
 from mapmaker.places.place import Place
+from mapmaker.ui import state
 from mapmaker.ui.listing import RANK, Column, show_table
 from mapmaker.ui.shell import heading, sentences
 from mapmaker.ui.text import counted
@@ -17,7 +18,7 @@ from mapmaker.ui.text import counted
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
-LISTED = 40
+LISTED, DRAWN, CITIES = 40, 25, 60
 _PEOPLE = Column("photographers", "People", "count", "How many photographers went this way.")
 _TRIPS = Column("trips", "Times", "count", "How often this way was taken.")
 
@@ -32,7 +33,7 @@ def show_title(atlas: "Atlas", city: Place) -> pd.DataFrame | None:
         return None
     rule = "two photos that one person took in a row, within 30 minutes"
     if len(paths):
-        heading(title, f"Each faint line joins {rule}. Where many of these {len(paths):,} agree, a route shows.")
+        heading(title, f"Each faint line joins {rule}: {len(paths):,} in all. Arrows are the flows between landmarks.")
     else:
         heading(title, f"A path joins {rule} and in different spots. There are none here.")
     return paths
@@ -41,6 +42,17 @@ def show_title(atlas: "Atlas", city: Place) -> pd.DataFrame | None:
 def drawn_layers() -> list[str]:
     layers = ["Paths", "Flows"]
     return st.pills("Draw", layers, selection_mode="multi", default=layers, label_visibility="collapsed")
+
+
+def city_chooser(atlas: "Atlas", city: Place) -> None:
+    cities = atlas.places(CITY_M, top=CITIES)
+    names = dict(zip(cities["id"], cities["name"], strict=True)) | {city.id: city.name}
+    if len(names) > 1:
+        chosen = st.selectbox(
+            "City", list(names), list(names).index(city.id), names.__getitem__, label_visibility="collapsed"
+        )
+        if chosen != city.id:
+            state.go_to("paths", chosen, **state.carried())
 
 
 def show_routes(atlas: "Atlas", city: Place) -> pd.DataFrame:
@@ -65,9 +77,9 @@ def show_routes(atlas: "Atlas", city: Place) -> pd.DataFrame:
             st.session_state["route"] = None if clicked == chosen else clicked
             st.rerun()
     else:
-        st.caption(f"No way through {stops} places here is taken often enough to list.")
+        st.caption(f"No way through {stops} landmarks here is taken often enough to list.")
 
-    flows = routes.flows(atlas, inside=city, top=LISTED)
+    flows = routes.flows(atlas, inside=city, top=DRAWN)
     if chosen in set(runs["id"]):
         places = [atlas.place(place) for place in chosen.split()]
         legs = [(a.lat, a.lon, b.lat, b.lon, 1) for a, b in pairwise(places)]

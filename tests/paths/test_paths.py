@@ -83,10 +83,20 @@ def test_sequences_match_a_plain_loop(length):
         places: (len({person for person, _ in times}), len(times), median(minutes for _, minutes in times))
         for places, times in taken.items()
     }
-    found = routes.sequences(atlas, length=length, least=1)
+    found = routes.sequences(atlas, length=length, least=1, landmarks=0)
     assert {tuple(row.ids): (row.photographers, row.trips, row.minutes) for row in found.itertuples()} == expected
     assert len(found) > 10
     assert found.photographers.is_monotonic_decreasing
+
+
+def test_flows_pass_over_a_landmarks_fringe_and_lesser_places():
+    fringe = crowd(41.9043, 12.4827, 6, taken="2019-05-04 12:05")
+    atlas = mapmaker.load(
+        table(tour(), fringe, crowd(*SIGHTS["aqueduct"], 5, first=50), crowd(*SIGHTS["obelisk"], 5, first=50))
+    )
+    assert routes.flows(atlas).photographers.tolist()[:2] == [25, 25]
+    assert routes.flows(atlas, landmarks=0).photographers.tolist()[:4] == [25, 19, 6, 6]
+    assert routes.flows(atlas, landmarks=2).loc[0, ["origin", "destination"]].tolist() == ["Obelisk", "Aqueduct"]
 
 
 def test_one_persons_pacing_is_one_photographer_and_is_not_listed():
@@ -142,7 +152,7 @@ def test_inside_and_corrections():
     assert len(routes.paths(atlas, inside="Rome")) == 30
 
 
-@pytest.mark.parametrize("options", [{"length": 1}, {"length": 99}, {"top": 0}, {"radius": "far"}])
+@pytest.mark.parametrize("options", [{"length": 1}, {"length": 99}, {"top": 0}, {"landmarks": -1}, {"radius": "far"}])
 def test_bad_options(options):
     with pytest.raises(OptionError):
         routes.sequences(mapmaker.load(tour()), **options)
