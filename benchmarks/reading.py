@@ -67,5 +67,6 @@ def parquet_as_a_process(folder: Path, rows: int) -> None:
 if __name__ == "__main__":
     parquet_rows = int(sys.argv[sys.argv.index("--rows") + 1]) if "--rows" in sys.argv else 10_000_000
     with tempfile.TemporaryDirectory() as name:
-        csv_against_bare_parse(Path(name), 20_000 if QUICK else 1_000_000)
+        # First, while this process is small: a child inherits its peak memory.
         parquet_as_a_process(Path(name), 20_000 if QUICK else parquet_rows)
+        csv_against_bare_parse(Path(name), 20_000 if QUICK else 1_000_000)

@@ -140,3 +140,11 @@ def test_exiftool(tmp_path):
     assert photos.texts("tags") == [["a b", "c"], ["Places", "Rome"]]
     assert photos.texts("image") == [str(tmp_path / "a.jpg"), str(tmp_path / "sub" / "b.jpg")]
     assert photos.reports[0].format == "ExifTool"
+
+
+def test_exiftool_with_groups_takes_each_files_position_from_the_group_that_has_it(tmp_path):
+    header = "SourceFile,File:MIMEType,EXIF:GPSLatitude,EXIF:GPSLatitudeRef,EXIF:GPSLongitude,XMP:GPSLatitude"
+    rows = "a.jpg,image/jpeg,33.5,S,20,,\nb.jpg,image/jpeg,,,,-10,30\nb.xmp,application/rdf+xml,,,,-10,30\n"
+    photos = read(saved(tmp_path, f"{header},XMP:GPSLongitude\n{rows}"))
+    assert (photos.lat.tolist(), photos.lon.tolist()) == ([-33.5, -10], [20, 30])
+    assert photos.reports[0].skipped == {"files that are no photos": 1}

@@ -191,3 +191,7 @@ def test_counts_have_thousands_and_ratings_have_decimals(table):
 def test_ids_that_a_spreadsheet_rounded_merge_nothing(table):
     photos = table(id=["1.58E+10", "1.58E+10", "007"])
     assert photos.texts("id") == ["row 1", "row 2", "007"]
+
+
+def test_the_apostrophe_that_guards_a_formula_is_not_part_of_the_text(table):
+    assert table(title=["'=1+1", "'@home", "'Tis the season"]).texts("title") == ["=1+1", "@home", "'Tis the season"]

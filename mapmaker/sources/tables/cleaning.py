@@ -16,6 +16,11 @@ from mapmaker.sources.tables.symptoms import Symptoms
 from mapmaker.sources.tables.times import local_times
 
 RANGES = {"accuracy": (1, 16), "rating": (0, 5), "views": (0, 1e12), "weight": (1e-9, 1e12)}
+NO_PHOTOS = (
+    ("video", "^1$", "videos"),
+    ("media", "(?i)^video", "videos"),
+    ("media", "^(audio/|text/|application/(rdf|json|pdf|xml|zip))", "files that are no photos"),
+)
 Cells = dict[str, pa.Array]  # by role
 
 
@@ -41,15 +46,20 @@ def clean_chunk(plan: Plan, options: Options, chunk: Chunk) -> Part:
     if plan.first_column:
         table = without_notes(table, plan.roles.get("lat") or plan.roles.get("position"), part.skipped)
     cells = {role: values.single(table[name]) for role, name in plan.roles.items()}
+    if plan.first_column:
+        cells |= {
+            role: _unguarded(cells[role]) for role in cells.keys() & {"id", "photographer", "author", "title", "tags"}
+        }
     for role, names in plan.spares.items():
         cells[role] = pc.coalesce(values.text(cells[role]), *(values.text(values.single(table[n])) for n in names))
     lat, lon = _positions(cells, plan, part) if {"lat", "position"} & cells.keys() else np.full((2, len(table)), np.nan)
 
     part.kept = np.ones(len(table), bool)
-    for role, pattern in (("video", "^1$"), ("media", "(?i)^video")):
+    for role, pattern, reason in NO_PHOTOS:
         if role in cells:
-            part.kept &= ~values.matches(values.text(cells[role]), pattern)
-    part.skipped["videos"] += int((~part.kept).sum())
+            unwanted = values.matches(values.text(cells[role]), pattern)
+            part.skipped[reason] += int(unwanted.sum())
+            part.kept &= ~unwanted
     if options.within is not None:
         outside = part.kept & ~options.within.contains(lat, lon)
         part.skipped[f"photos outside {options.within.name}"] += int(outside.sum())
@@ -63,6 +73,12 @@ def clean_chunk(plan: Plan, options: Options, chunk: Chunk) -> Part:
     if "taken" in cells:
         part.columns |= _times(cells, lat, lon, plan, part)
     return part
+
+
+def _unguarded(column: pa.Array) -> pa.Array:
+    """Exports put an apostrophe before text that a spreadsheet would take for a formula."""
+    guarded = values.mask(pc.starts_with(column, "'"))
+    return values.rewritten(column, guarded, lambda text: text[1:] if text[1:2] in "=+-@" else text)
 
 
 def _positions(cells: Cells, plan: Plan, part: Part) -> tuple[np.ndarray, np.ndarray]:

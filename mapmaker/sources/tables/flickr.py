@@ -12,7 +12,7 @@ from mapmaker.sources.tables import values
 from mapmaker.sources.tables.column_names import folded
 
 ACCOUNT = r"^\d+@N\d\d$"
-MACHINE_TAG = r"^[A-Za-z]\w*:\w+="
+MACHINE_TAG = r"^\s*[A-Za-z]\w*:\w+="
 PHOTO_ID_IN_URL = r"flickr\.com/(?:photos/[^/]+|\d+(?:/\d+)?)/(?P<id>\d+)"
 LICENCES = (
     *("All rights reserved", "CC BY-NC-SA 2.0", "CC BY-NC 2.0", "CC BY-NC-ND 2.0", "CC BY 2.0", "CC BY-SA 2.0"),

@@ -104,8 +104,9 @@ def _note_origin(plan: Plan, sample: pa.Table, chosen: Mapping[str, str]) -> Non
         plan.format = "YFCC100M"
     elif "SourceFile" in available:
         plan.format = "ExifTool"
-        for role in {"taken", "tags", "photographer", "title"} & roles.keys() - chosen.keys():
-            plan.spares[role] = [name for name in candidates(role, available) if "gps" not in folded(name)]
+        merged = {"lat", "lon", "lat_ref", "lon_ref", "taken", "tags", "photographer", "title"}
+        for role in merged & roles.keys() - chosen.keys():  # each file fills whichever of EXIF, IPTC and XMP it has
+            plan.spares[role] = [name for name in candidates(role, available) if "gpsdate" not in folded(name)]
     else:
         api = flickr.api_columns(available)
         roles |= {role: name for role, name in api.items() if plan.service or role in ("undated", "vague")}

@@ -37,12 +37,12 @@ def find_separator(chunks: Iterable[pa.Array]) -> str:
 
 
 def tag_lists(column: pa.Array, separator: str, tidy: Callable[[pa.Array], pa.Array] | None) -> pa.LargeListArray:
-    """Lists of coded tags, trimmed and then cleaned by `tidy`. Without `tidy` only blank tags go."""
+    """Lists of coded tags, cleaned by `tidy` and trimmed. Without `tidy` only blank tags go."""
     lists = column if values.is_list(column) else _split(values.text(column), separator)
     words = lists.flatten()
     if pa.types.is_struct(words.type):
         words = pc.struct_field(words, next((key for key in TAG_KEYS if words.type.get_field_index(key) >= 0), 0))
-    flat = values.coded(words, _as_written if tidy is None else lambda words: tidy(_trimmed(words)))
+    flat = values.coded(words, _as_written if tidy is None else lambda words: _trimmed(tidy(words.cast(TEXT))))
     offsets = np.zeros(len(lists) + 1, np.int64)
     np.cumsum(pc.list_value_length(lists).fill_null(0).to_numpy(), out=offsets[1:])
     if flat.null_count:
@@ -57,7 +57,7 @@ def _as_written(words: pa.Array) -> pa.Array:
 
 
 def _trimmed(words: pa.Array) -> pa.Array:
-    return _as_written(pc.utf8_ltrim(pc.utf8_trim_whitespace(words.cast(TEXT)), "#"))
+    return _as_written(pc.utf8_ltrim(pc.utf8_trim_whitespace(words), "#"))
 
 
 def _split(texts: pa.Array, separator: str) -> pa.Array:
