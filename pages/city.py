@@ -7,18 +7,20 @@ from mapmaker.ui import folded, state
 from mapmaker.ui.explanation import explain_place
 from mapmaker.ui.filters import selection_controls
 from mapmaker.ui.focus import camera_box, entered_place, focus_on, show_title
-from mapmaker.ui.frame import MAP_HEIGHT, map_frame, require_positions
+from mapmaker.ui.frame import MAP_HEIGHT, map_frame, over_map, require_positions
 from mapmaker.ui.index import LISTED_PLACES, ranked_places
 from mapmaker.ui.map_view import show_map
 from mapmaker.ui.search import search_box, show_results
 from mapmaker.ui.shell import page, sentences
-from mapmaker.ui.tiles import tiles_wanted
+from mapmaker.ui.tiles import offer_tiles, tiles_wanted
 from mapmaker.ui.view import view_sliders
 
 with page("City") as atlas:
     require_positions(atlas, "City")
     entered = entered_place(atlas)
     map_area, panel = map_frame()
+    with over_map(map_area):
+        offer_tiles(atlas)
     with panel:
         title, query, results = st.container(gap="xsmall"), search_box(), st.container(gap="xsmall")
         view = view_sliders(LANDMARK_M)

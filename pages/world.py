@@ -3,39 +3,42 @@
 import streamlit as st
 
 from mapmaker.geo import CITY_M, format_length
+from mapmaker.maps.regions import REGIONS
 from mapmaker.ui import folded, state
 from mapmaker.ui.explanation import explain_places
 from mapmaker.ui.filters import selection_controls
-from mapmaker.ui.frame import MAP_HEIGHT, map_frame, require_positions
+from mapmaker.ui.frame import MAP_HEIGHT, map_frame, over_map, require_positions
 from mapmaker.ui.index import world_tables
 from mapmaker.ui.map_view import show_map
-from mapmaker.ui.regions import REGIONS, places_in, region_choice
+from mapmaker.ui.regions import places_in, region_choice
 from mapmaker.ui.search import search_box, show_results
 from mapmaker.ui.shell import heading, page, sentences
-from mapmaker.ui.tiles import tiles_wanted
+from mapmaker.ui.tiles import offer_tiles, tiles_wanted
 from mapmaker.ui.view import view_sliders
 
 with page("World") as atlas:
     require_positions(atlas, "World")
     map_area, panel = map_frame()
-    with map_area:
+    with over_map(map_area):
         region = region_choice()
+        box = REGIONS.get(region)
+        offer_tiles(atlas)
     with panel:
         title, query, results = st.container(), search_box(), st.container(gap="xsmall")
         view = view_sliders(CITY_M)
         folds = st.container(key="folds", gap=None)
     with title:
         reach = format_length(view.radius_m)
-        heading(region, f"The most photographed places, each within {reach}. Click one to enter it.")
+        heading(region, f"The most photographed places, found at a radius of {reach}. Click one to enter it.")
     with folds:
         selection = selection_controls(atlas)
         explain_places(atlas, view)
         folded.privacy(atlas)
     with map_area, sentences():
         shown = atlas.select(selection).counting(view.votes)
-        places = places_in(shown, REGIONS[region], view)
+        places = places_in(shown, box, view)
     with folds:
-        folded.downloads(shown, view, box=REGIONS[region])
+        folded.downloads(shown, view, box=box)
     with results:
         found, tagged = show_results(shown, shown, query) if query else (None, None)
     with panel:
@@ -45,7 +48,7 @@ with page("World") as atlas:
             shown,
             key="world",
             radius_m=view.radius_m,
-            box=REGIONS[region],
+            box=box,
             labels=view.labels,
             highlight=tagged,
             tiles=tiles_wanted(atlas),

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 def correction_form(atlas: "Atlas", place: Place) -> None:
     # The key changes with the place's state, which closes the form once a change is saved.
-    with st.popover("Edit", key=f"edit-{hash(place)}"), st.form(f"correct-{hash(place)}", border=False):
+    with (
+        st.popover("Rename or hide", type="tertiary", key=f"edit-{hash(place)}"),
+        st.form(f"correct-{hash(place)}", border=False),
+    ):
         name = st.text_input("Name", place.name, NAME_LIMIT, help="Leave it empty for the name that was found.")
         hidden = st.checkbox("Hide from the map", place.hidden)
         private = st.checkbox("Private: leave out of exports", place.private)

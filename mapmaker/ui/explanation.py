@@ -19,8 +19,8 @@ _TAG_COLUMNS = (
     Column("tag", "Tag", "word"),
     Column("here", "Here", "count", "Voters who used the tag here"),
     Column("anywhere", "Anywhere", "count", "Voters who used the tag anywhere"),
-    Column("ratio", "Ratio", "share", "Here ÷ anywhere: the talk's score"),
-    Column("score", "Score", "count", "Here × ratio"),
+    Column("ratio", "Ratio", "count", "The talk's score: how many times more common the tag is here than anywhere"),
+    Column("score", "Score", "count", "Here² ÷ anywhere"),
 )
 
 
@@ -45,7 +45,7 @@ def explain_place(atlas: "Atlas", shown: "Atlas", place: Place) -> np.ndarray | 
             f"came to rest here after {counted(len(steps) - 1, 'step')}. The map shows its way."
         )
         if len(tags):
-            best = tags.head(_SHOWN_TAGS).round({"score": 1})
+            best = tags.head(_SHOWN_TAGS).round(1)
             show_table(best, _TAG_COLUMNS, key="tag_scores", label="The scores of its tags")
             st.caption("A tag makes a good name when many use it here, and few use it elsewhere.")
         else:

@@ -66,19 +66,17 @@ def camera_box(focus: Focus, view: View, *, explaining: bool) -> Box | None:
 def show_title(atlas: "Atlas", focus: Focus, view: View) -> None:
     """The way back, the place's name and figures, and what can be done with it."""
     place, summary = focus.place, focus.atlas.summary
-    breadcrumb(focus.ancestors)
-    by = {"photographer": f" by {counted(place.votes, 'photographer')}", "day": f" on {counted(place.votes, 'day')}"}
-    whose = "its" if place == focus.inside else "its city's"
-    shows = f"The map shows {whose} places, each within {format_length(view.radius_m)}."
-    heading(place.name, f"{counted(place.photos, 'photo')}{by.get(summary.voter, '')}. {shows}")
-    with st.container(key="actions", horizontal=True, gap="xsmall"):
-        is_landmark = same_scale(place.radius_m, LANDMARK_M)
-        if (is_landmark or "image" in summary.columns) and st.button(
-            "Best photos" if "image" in summary.columns else "Landmark page",
-            type="primary" if is_landmark else "secondary",
-        ):
-            state.go_to("landmark", place)
+    with st.container(key="trail", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        breadcrumb(focus.ancestors)
         correction_form(atlas, place)
+    by = {"photographer": f" by {counted(place.votes, 'photographer')}", "day": f" on {counted(place.votes, 'day')}"}
+    which = "its places" if place == focus.inside else "the places around it"
+    shows = f"The map shows {which} at a radius of {format_length(view.radius_m)}."
+    heading(place.name, f"{counted(place.photos, 'photo')}{by.get(summary.voter, '')}. {shows}")
+    if same_scale(place.radius_m, LANDMARK_M):
+        label = "See its best photos →" if "image" in summary.columns else "See its page →"
+        if st.button(label, type="primary", width="stretch"):
+            state.go_to("landmark", place)
     correction_notes(atlas, place)
 
 

@@ -33,6 +33,11 @@ def map_frame() -> tuple[DeltaGenerator, DeltaGenerator]:
     return frame.container(key="map-area", gap=None), frame.container(key="panel", gap="xsmall")
 
 
+def over_map(map_area: DeltaGenerator) -> DeltaGenerator:
+    """A row for small buttons along the map's top edge."""
+    return map_area.container(key="over-map", horizontal=True, gap="xsmall")
+
+
 def breadcrumb(ancestors: Sequence["Place"]) -> None:
     """Links to the World page and to each enclosing place, widest first."""
     with st.container(key="breadcrumb", horizontal=True, gap=None, vertical_alignment="center"):

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from mapmaker.geo import Box
+from mapmaker.maps.regions import REGIONS
 from mapmaker.ui.index import LISTED_PLACES
 from mapmaker.ui.url import Parameter
 from mapmaker.ui.view import View
@@ -13,21 +14,14 @@ from mapmaker.ui.view import View
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
-REGIONS = {
-    "World": None,
-    "North America": Box(-130, 14, -58, 58),
-    "South America": Box(-84, -56, -33, 13),
-    "Europe": Box(-12, 35, 34, 62),
-    "UK and Ireland": Box(-11, 49.8, 2, 59.5),
-    "Southeast Asia": Box(92, -11, 130, 26),
-}
 _REGION = Parameter("region", {name.lower().replace(" ", "-"): name for name in REGIONS}, "World")
 _WORLDS_BEST = 1500  # a region lists its share of these, so that it keeps their names and ranks
 
 
 def region_choice() -> str:
-    with st.container(key="regions"):
-        st.pills("Region", list(REGIONS), required=True, label_visibility="collapsed", **_REGION.widget_arguments())
+    """One of `REGIONS`, or else the world."""
+    choices = ["World", *REGIONS]
+    st.pills("Region", choices, required=True, label_visibility="collapsed", wrap=False, **_REGION.widget_arguments())
     return _REGION.value
 
 

@@ -20,7 +20,6 @@ def search_box() -> str:
     st.text_input(
         "Search",
         type="search",
-        max_chars=_QUERY_LIMIT,
         placeholder="Find a place or a tag",
         label_visibility="collapsed",
         **_QUERY.widget_arguments(),

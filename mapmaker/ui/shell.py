@@ -97,9 +97,7 @@ def _collection(atlas: "Atlas") -> None:
 
 
 def _sample_banner() -> None:
-    st.html(
-        "<span>These photos are <b>simulated</b>; the places and names are found from them.</span>", width="content"
-    )
+    st.html("<span>These photos are <b>simulated</b>.</span>", width="content")
     if Path(script := state.script_of("data")).exists():
         action = "Open your own photos, or fetch real ones" if state.is_local() else "Open real photos"
         st.page_link(script, label=f"{action} →")

@@ -12,6 +12,8 @@ from mapmaker.ui import state
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
+_WARNING = "Your browser fetches street tiles from a map service, which learns where you look."
+
 
 def tiles_wanted(atlas: "Atlas") -> bool:
     """Never offline. Otherwise on for a public collection, and off for a personal one until the owner has agreed."""
@@ -19,6 +21,12 @@ def tiles_wanted(atlas: "Atlas") -> bool:
         return False
     default = not atlas.summary.personal or (state.is_local() and _consent().exists())
     return st.session_state.get(_choice(atlas), default)
+
+
+def offer_tiles(atlas: "Atlas") -> None:
+    """The one click that turns tiles on for a personal library, until the visitor has chosen either way."""
+    if not (settings.offline() or tiles_wanted(atlas) or _choice(atlas) in st.session_state):
+        st.button("Show streets", on_click=_choose, args=(atlas, True), help=_WARNING)
 
 
 def tiles_switch(atlas: "Atlas") -> None:
@@ -31,7 +39,7 @@ def tiles_switch(atlas: "Atlas") -> None:
         "Street tiles",
         key=key,
         on_change=lambda: _choose(atlas, st.session_state[key]),
-        help="Your browser fetches them from a map service, which learns where you look.",
+        help=_WARNING,
     )
 
 

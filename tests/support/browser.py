@@ -24,7 +24,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 DESKTOP, PHONE = (1440, 900), (390, 844)
-PATIENCE_S = 120
+PATIENCE_S = 90
 MAPMAKER = str(Path(sys.executable).with_name("mapmaker"))
 NOT_LOOPBACK = re.compile(r"^(?!(?:http|ws)://(?:127\.0\.0\.1|localhost)[:/]|data:|blob:|file:)")
 

@@ -9,7 +9,7 @@ function cell(kind, value) {
     if (value.note) td.append(Object.assign(element("div", "note", value.note), { title: value.note }));
     if (value.landmarks) td.append(element("div", "landmarks", value.landmarks));
   } else if (kind === "share" && value !== null) {
-    td.textContent = value > 0 && value < 0.005 ? "<1%" : `${Math.round(value * 100)}%`;
+    td.append(element("span", "", value > 0 && value < 0.005 ? "<1%" : `${Math.round(value * 100)}%`));
     td.style.setProperty("--share", `${Math.min(value, 1) * 100}%`);
   } else {
     td.textContent = typeof value === "number" ? value.toLocaleString("en") : value;
@@ -19,6 +19,11 @@ function cell(kind, value) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const table = parentElement.querySelector("table");
+  const choose = (id) => {
+    setTriggerValue("clicked", id);
+    // The place's title is at the panel's top, and on a phone the map is above that.
+    for (const scroller of document.querySelectorAll(".st-key-panel, .stMain")) scroller.scrollTo({ top: 0 });
+  };
   table.replaceChildren();
   table.ariaLabel = data.label;
   const headings = data.columns.map((column) => Object.assign(element("th", column.kind, column.title), { title: column.help }));
@@ -27,7 +32,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   for (const { id, cells } of data.rows) {
     const row = body.insertRow();
     if (id) {
-      Object.assign(row, { className: "link", onclick: () => setTriggerValue("clicked", id) });
+      Object.assign(row, { className: "link", onclick: () => choose(id) });
       row.ariaCurrent = id === data.selected ? "true" : null;
     }
     row.append(...cells.map((value, index) => cell(data.columns[index].kind, value)));

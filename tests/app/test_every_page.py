@@ -1,0 +1,90 @@
+"""Every page makes sense on every collection."""
+
+import html
+import re
+from functools import cache
+
+import pytest
+
+import mapmaker
+from mapmaker.ui.shell import PAGES, opening_page
+from support.sparse import SPARSE
+
+UNFOLDED = dict.fromkeys(("filters", "explanation", "rhythm", "privacy", "download_panel"), True)
+
+
+@cache
+def collection(name):
+    return SPARSE[name]()
+
+
+def heading(app):
+    """The page's title and its sentence."""
+    found = (re.search(r"<h1[^>]*>(.*)</h1><p>(.*)</p>", each.proto.body) for each in app.get("html"))
+    return next((tuple(map(html.unescape, match.groups())) for match in found if match), ("", ""))
+
+
+def said(app):
+    texts = (each.value for each in (*app.caption, *app.warning, *app.markdown))
+    return re.sub(r"[\\\u2060]", "", " ".join(texts))
+
+
+@pytest.mark.parametrize("name", SPARSE)
+@pytest.mark.parametrize("page", [page.lower() for page in PAGES])
+def test_a_page_says_what_it_shows_or_why_it_cannot(open_page, page, name):
+    app = open_page(page, collection(name), UNFOLDED)
+    assert heading(app)[1].endswith(".") or said(app).endswith(".")
+
+
+@pytest.mark.parametrize("name", ["no tags", "positions alone", "three photos", "scattered", "personal"])
+@pytest.mark.parametrize("table", ["Top cities", "Saliency"])
+def test_the_world_tables_on_sparse_collections(open_page, table, name):
+    app = open_page("world", collection(name), {"table": table})
+    assert not app.warning
+    assert "landmarks" in said(app) or "No city" in said(app)
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [("no images", "world"), ("personal", "city"), ("images alone", "landmark"), ("no positions or images", "data")],
+)
+def test_the_opening_page_suits_the_collection(name, page):
+    assert opening_page(collection(name)) == page
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("no images", "how many people"), ("personal", "by days"), ("positions alone", "of photos")]
+)
+def test_the_kind_of_voter_is_said(open_page, name, words):
+    assert words in said(open_page("world", collection(name)))
+
+
+@pytest.mark.parametrize("page", ["world", "city"])
+@pytest.mark.parametrize("scale", ["100km", "10km", "1km", "100m"])
+@pytest.mark.parametrize("bandwidth", ["0.3", "3"])
+def test_every_end_of_both_sliders(open_page, page, scale, bandwidth):
+    app = open_page(page, collection("no images"), scale=scale, bandwidth=bandwidth)
+    radius = mapmaker.geo.format_length(mapmaker.geo.parse_radius(scale) * float(bandwidth))
+    assert f"radius of {radius}." in heading(app)[1]
+    assert not app.warning
+
+
+def test_nonsense_in_a_link_opens_the_usual_view(open_page):
+    atlas = collection("no images")
+    app = open_page("city", atlas, place="7m_99_0", scale="-1", bandwidth="nan", labels="x", votes="y")
+    assert heading(app) == heading(open_page("city", atlas))
+    assert "not in this collection" in app.toast[0].value
+
+
+def test_a_filter_that_leaves_nothing_gives_its_sentence_and_a_way_back(open_page):
+    for page in ("world", "city"):
+        app = open_page(page, collection("no images"), tag="nosuchtag")
+        assert "There are no photos" in said(app)
+        assert not app.button(key="clear_filters").click().run().warning
+
+
+def test_counting_photos_and_the_talks_labels(open_page):
+    atlas = collection("no images")
+    city = atlas.places("100km", top=1, labels="ratio").iloc[0]
+    assert heading(open_page("city", atlas, labels="ratio"))[0] == city["name"]
+    assert "number of photos" in said(open_page("city", atlas, votes="photo"))
