@@ -11,9 +11,10 @@ async function readCells({ url, bits }) {
 
 // With no Python at hand, this develops the counts as mapmaker/maps/density.py does.
 function backdrop(map, cells, { cells: { speck, opacity }, theme, home }) {
-  const corner = map.getPixelBounds().min;
-  const { x: width, y: height } = map.getSize();
   const [world, middle] = [256 * 2 ** map.getZoom(), home.centre[1] / 360 + 0.5];
+  const { min, max } = map.getPixelBounds();
+  const corner = L.point(min.x, Math.max(min.y, 0)); // a tall window reaches past the poles
+  const [width, height] = [max.x - min.x, Math.min(max.y, world) - corner.y].map(Math.ceil);
   const lit = new Map();
   for (let i = 0; i < cells.x.length; i++) {
     const across = (cells.x[i] + 0.5) / cells.side;
@@ -70,6 +71,7 @@ const folded = (text) => text.normalize("NFKD").replace(/[\p{Mn}\s]/gu, "").toLo
 
 async function showExport(map, drawing) {
   const [cells] = await Promise.all([readCells(drawing.cells), fontLoaded]);
+  if (map.getSize().x < 640) Object.assign(drawing, drawing.narrow);
   const panel = control(map, "topleft", element("div", "mm-panel"));
   element("h1", "", panel, drawing.title).dir = "auto";
   drawing.about.forEach((line) => element("p", "", panel, line));
@@ -91,7 +93,10 @@ async function showExport(map, drawing) {
     open(id);
   }
 
-  const index = Object.entries(drawing.places).map(([id, place]) => ({ id, place, words: [place.name, ...place.tags].map(folded) }));
+  const index = [...new Set(drawing.labels.map((label) => label.id))].map((id) => {
+    const place = drawing.places[id];
+    return { id, place, words: [place.name, ...place.tags].map(folded) };
+  });
   search.oninput = () => {
     const text = folded(search.value);
     const matching = (entry) => entry.words.findIndex((word) => word.includes(text));

@@ -109,7 +109,9 @@ function createMap(map, onPick) {
     // Outlines too coarse for the zoom fade to plain land. The app is about to be sent finer ones.
     const [from, gone] = (drawing.live ? outlines.at(-1) : sheet).fade;
     const strength = Math.min(1, Math.max(0, (gone - zoom) / (gone - from)));
-    root.style.background = `color-mix(in srgb, ${theme.sea} ${strength * 100}%, ${theme.land})`;
+    const pole = Math.min(map.latLngToContainerPoint([-90, 0]).y - 1, 9999); // Antarctica goes on to the window's edge
+    const sea = `color-mix(in srgb, ${theme.sea} ${strength * 100}%, ${theme.land})`;
+    root.style.background = `linear-gradient(${sea} ${pole}px, ${theme.land} 0)`;
     map.getPane("outlines").style.opacity = strength;
     fill("outlines", strength && sheet.key + theme.name, () => L.layerGroup(outlineLayers(map, sheet, theme, renderer)));
     const streets = tiles && zoom >= STREETS_FROM_ZOOM;

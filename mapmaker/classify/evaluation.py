@@ -48,6 +48,7 @@ def run_evaluation(labelled: Labelled, rows: Sequence[Ranks], plan: Plan) -> Eva
             chosen = labelled.only(np.arange(ranks.first - 1, ranks.last))
             halves = divide(chosen, plan.needed, plan.per_landmark, plan.seed, cache=plan.cache)
             trial = _Trial(halves, chosen, plan)
+            cells = list(trial.cells())
         except DataError as error:
             if len(rows) == 1:
                 raise
@@ -55,7 +56,6 @@ def run_evaluation(labelled: Labelled, rows: Sequence[Ranks], plan: Plan) -> Eva
                 {"view": view, "streams": streams, "note": str(error)} for view in VIEWS for streams in (False, True)
             ]
         else:
-            cells = list(trial.cells())
             evaluation.confusions[str(ranks)] = chosen.landmarks.names, trial.confusion
             row |= trial.sizes()
         evaluation.cells += [row | cell for cell in cells]

@@ -15,6 +15,7 @@ from mapmaker.classify.encoders import EmbeddingEncoder, Encoder, TagEncoder, Wo
 from mapmaker.classify.examples import Examples
 from mapmaker.classify.svm import Linear, fit_svm
 from mapmaker.classify.tags import learn_terms
+from mapmaker.errors import DataError
 from mapmaker.vision import words
 
 FOLDS = 5
@@ -56,6 +57,8 @@ class Trained(NamedTuple):
 
 def train_tags(examples: Examples, labels: np.ndarray, count: int, rule: str) -> Trained:
     encoder = TagEncoder(rule, learn_terms(examples.tags.tolist(), rule))
+    if not encoder.terms:
+        raise DataError("No tag is used more than three times, so the talk's rule leaves nothing to learn from.")
     # A visit's photos tend to carry the same tags: n of them weigh as much as the root of n.
     visits = splits.codes_of(labels, splits.own_codes(examples.people))
     weights = np.bincount(visits)[visits] ** (0.0 if rule == "talk" else -0.5)

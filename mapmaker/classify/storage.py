@@ -56,7 +56,7 @@ def model_bytes(model: Model) -> bytes:
         "landmarks": model.landmarks.names,
         "photos": model.photos,
         "features": features,
-        "streams": {"sharpness": model.chain.sharpness, "windows": model.chain.windows},
+        "streams": {name: getattr(model.chain, name) for name in ("sharpness", "doubt", "windows")},
     }
     return save({key: np.ascontiguousarray(array) for key, array in arrays.items()}, {FORMAT: json.dumps(header)})
 
@@ -99,7 +99,7 @@ def _model(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model:
     blends = {view: _shaped(arrays[f"blend/{'+'.join(view)}"], len(view), SEGMENTS) for view in views_of(experts)}
     weights, streams = _shaped(arrays["chain"], len(USUAL_WEIGHTS)).astype(float), header["streams"]
     landmarks = Landmarks(names, arrays["lat"].reshape(count), arrays["lon"].reshape(count))
-    chain = Chain(weights, float(streams["sharpness"]), int(streams["windows"]))
+    chain = Chain(weights, float(streams["sharpness"]), abs(float(streams["doubt"])), int(streams["windows"]))
     return Model(landmarks, experts, blends, chain, int(header["photos"]))
 
 

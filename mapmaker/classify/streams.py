@@ -18,19 +18,21 @@ MIN_WINDOWS = 20
 STEPS, BATCH, RATE = 200, 128, 0.3
 PULL = 10.0  # the regulariser, toward the usual weights; it fades as windows grow many
 
-# Where learning starts, and what a model that met no streams uses: they only settle close calls.
-USUAL_WEIGHTS = np.array([1, 1, 3, 3, 2.5, 2, 1, 0.5, 0.5, 0.4, 0.3, 0.2])
+USUAL_WEIGHTS = np.array([1, 1, 3, 3, 2.5, 2, 1, 0.5, 0.5, 0.4, 0.3, 0.2])  # where learning starts
+# For a model that met no streams: weak enough to settle only close calls.
+CAUTIOUS_WEIGHTS = np.array([1, 1, 1.2, 1.2, 1, 0.8, 0.4, 0.2, 0.2, 0.2, 0.1, 0.1])
 
 
 @dataclass(frozen=True)
 class Chain:
-    weights: np.ndarray = field(default_factory=USUAL_WEIGHTS.copy)
+    weights: np.ndarray = field(default_factory=CAUTIOUS_WEIGHTS.copy)
     sharpness: float = 1.0  # turns a window's scores into calibrated logits
+    doubt: float = 0.0  # how often a single photo misleads
     windows: int = 0  # how many it was learned from
 
     def decode(self, log_p: np.ndarray, people: np.ndarray, seconds: np.ndarray, apart: np.ndarray) -> np.ndarray:
         """Each photo's log probabilities in the light of its window. A photo that is alone keeps its own."""
-        order, windows = make_windows(log_p, people, seconds, apart)
+        order, windows = make_windows(_doubted(log_p, self.doubt), people, seconds, apart)
         photos, decoded = np.flatnonzero(windows.stop - windows.start > 1), log_p.copy()
 
         def label(start: int, stop: int) -> None:
@@ -66,6 +68,11 @@ def make_windows(
     return order, Windows(log_p, start, stop, knots, _likely_states(log_p, start, stop), apart)
 
 
+def _doubted(log_p: np.ndarray, doubt: float) -> np.ndarray:
+    """A photo may show a neighbouring landmark, or lunch: however sure it is, it must not veto its whole stream."""
+    return np.logaddexp(log_p, np.float32(np.log(doubt / log_p.shape[1]))) if doubt else log_p
+
+
 def _spans(people: np.ndarray, seconds: np.ndarray, ties: np.ndarray) -> tuple[np.ndarray, ...]:
     """Lay all streams on one clock, out of each other's reach. `ties` orders photos of the same second."""
     order = np.lexsort((ties, seconds, people))
@@ -91,7 +98,8 @@ def fit_chain(
     log_p: np.ndarray, labels: np.ndarray, people: np.ndarray, seconds: np.ndarray, apart: np.ndarray
 ) -> Chain:
     """Learn the weights from out-of-fold log probabilities, by projected subgradient steps (AdaGrad, averaged)."""
-    order, windows = make_windows(log_p, people, seconds, apart)
+    doubt = float(np.mean(log_p.argmax(axis=1) != labels)) if len(labels) else 0.0
+    order, windows = make_windows(_doubted(log_p, doubt), people, seconds, apart)
     is_true = windows.states == labels[order, None]
     accompanied = np.flatnonzero(windows.stop - windows.start > 1)
     photos = accompanied[is_true[accompanied].any(axis=1)]
@@ -111,4 +119,4 @@ def fit_chain(
     sample = rng.permutation(accompanied)[: MAX_SCORES // log_p.shape[1]]
     scores = viterbi.best_scores(windows, weights, sample)
     scores -= scores.max(axis=1, keepdims=True)
-    return Chain(weights, float(fit_softmax(scores[None], labels[order[sample]], 1.0)[0]), len(photos))
+    return Chain(weights, float(fit_softmax(scores[None], labels[order[sample]], 1.0)[0]), doubt, len(photos))

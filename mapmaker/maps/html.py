@@ -43,13 +43,17 @@ class _Drawing(MacroElement):
         self.get_root().script.add_child(call, name=self.get_name())  # type: ignore[attr-defined]
 
 
-def folium_map(sheet: Sheet) -> folium.Map:
-    drawing = web.drawing(sheet.labels, sheet.home, sheet.theme, camera="", credits=sheet.credits)
-    drawing["home"]["fit"] = True
+def folium_map(sheet: Sheet, narrow: Sheet) -> folium.Map:
+    """`narrow` is the same map laid out for a phone."""
+    drawing, other = (web.drawing(each.labels, each.home, each.theme, credits=each.credits) for each in (sheet, narrow))
+    drawing["home"]["fit"] = other["home"]["fit"] = True
+    drawing["narrow"] = {"home": other["home"], "labels": other["labels"]}
+    drawing["places"] = other["places"] | drawing["places"]
     drawing["outlines"] += map(web.outline_sheet, _outline_views(sheet.home))
     drawing |= {"title": sheet.title, "about": [sheet.subtitle, *sheet.notes], "cells": _cells(sheet.points)}
-    for spot in {label.spot.id: label.spot for label in sheet.labels}.values():
-        drawing["places"][spot.id] |= _details(spot)
+    for spot in sheet.ranked:
+        if spot.id in drawing["places"]:
+            drawing["places"][spot.id] |= _details(spot)
 
     home = drawing["home"]
     chart = folium.Map(home["centre"], zoom_start=home["zoom"], tiles=None, zoom_control=False, **web.MAP_OPTIONS)

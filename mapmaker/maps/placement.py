@@ -134,7 +134,7 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
             for candidate in range(choices):
                 gap, direction = gaps[candidate // 16], candidate % 16
                 cost = gap * (1 if side else 1.5) + direction * 0.7
-                if cost >= best:
+                if cost >= best or 0 < side * 1.6 < gap:  # a small picture far away looks like another place's
                     continue
                 _arrange(trial, direction, gap, dot, width, height, side)
                 for part in range(1, 3 if framed else 1):

@@ -109,18 +109,16 @@ def outline_sheet(view: View) -> Json:
     }
 
 
-def drawing(labels: Sequence[Label], home: View, theme: Theme, *, camera: str, credits: Sequence[str]) -> Json:
+def drawing(labels: Sequence[Label], home: View, theme: Theme, *, credits: Sequence[str]) -> Json:
     """What every map has. Callers add finer outlines, backdrops and marks."""
     spots = {label.spot.id: label.spot for label in labels}
-    pictured = {label.spot.id for label in labels if label.picture}
     return {
         "theme": theme._asdict(),
-        "camera": camera,
         "home": {"bounds": bounds(home), "centre": [home.lat, (home.x - 0.5) * 360], "zoom": home.zoom},
         "maxZoom": MAX_ZOOM,
         "outlines": [outline_sheet(View(round(home.x * 2) / 2, 0.5, 0, 2 * TILE, TILE))],
         "credits": list(credits),
-        "places": {key: _place(spot, home, key in pictured) for key, spot in spots.items()},
+        "places": {key: _place(spot, home) for key, spot in spots.items()},
         "labels": [_label(label) for label in labels],
     }
 
@@ -129,14 +127,14 @@ def line(points: np.ndarray) -> list[list[float]]:
     return np.round(points, 7).tolist()
 
 
-def _place(spot: Spot, home: View, pictured: bool) -> Json:
+def _place(spot: Spot, home: View) -> Json:
     return {
         "name": text.printable(spot.name),
         "at": [spot.lat, float(home.near_lon(spot.lon))],
         "kind": spot.kind,
         "note": spot.note,
-        "picture": thumbnail_url(spot.pictures[0].jpeg) if pictured else None,
-        "credit": spot.pictures[0].credit if pictured else "",
+        "picture": thumbnail_url(spot.pictures[0].jpeg) if spot.pictures else None,
+        "credit": spot.pictures[0].credit if spot.pictures else "",
     }
 
 

@@ -14,7 +14,7 @@ UNRELATED = 0.9  # of the median distance: a longer edge is never too short, as 
 SAME_SUBJECT = 0.8  # of the median distance: clusters closer than this, on average, show one subject
 REPEAT_WORTH = 0.25  # of its size
 CONSIDERED = 500  # clusters, of the largest
-QUALITY_TIE = 0.05  # qualities this close are equal, and the photo nearer to the root wins
+QUALITY_TIE = 0.03  # qualities this close are equal, and the photo nearer to the root wins
 POOR_QUALITY = 0.4  # of the upper quartile: a cluster with no better pick, as of screenshots, loses in proportion
 
 
@@ -65,7 +65,7 @@ def rank(forest: Forest, quality: np.ndarray, voters: np.ndarray, top: int, *, p
     listed subject or if even its pick is poor, and of nearly equal photos the one nearest to the root is picked.
     """
     clusters = _largest(forest, quality, voters, max(4 * top, CONSIDERED), 0 if published else QUALITY_TIE)
-    roster = clusters[:top] if published else _varied(forest.space, clusters, quality, top)
+    roster = clusters[:top] if published else _varied(forest, clusters, quality, top)
     for pick in greedy.choose(forest.space, quality, top, [group.pick for group in roster])[len(roster) :]:
         twins = np.flatnonzero(forest.space.point_of == forest.space.point_of[pick])
         roster.append(group_of(pick, twins, voters)._replace(guess=True, repeat=True))
@@ -98,15 +98,19 @@ def _largest(forest: Forest, quality: np.ndarray, voters: np.ndarray, count: int
     return sorted(groups, key=lambda group: (-group.size, -quality[group.pick]))
 
 
-def _varied(space: Space, clusters: Roster, quality: np.ndarray, top: int) -> Roster:
+def _varied(forest: Forest, clusters: Roster, quality: np.ndarray, top: int) -> Roster:
+    space, picks = forest.space, [group.pick for group in clusters]
     cores = (space.at(space.point_of[group.members[:256]]) for group in clusters)
     centres, spreads = map(np.array, zip(*((core.mean(axis=0), core.var(axis=0).sum()) for core in cores), strict=True))
-    worth = np.array([group.size for group in clusters], float)
+    worth = np.array([group.size - 1 for group in clusters], float)  # a view's first voter agrees with nobody
+    lone = worth == 0
+    # Lone photos come last, and those from the sparse half, where the strays are, last of all.
+    worth[lone] = np.where(forest.tree.density[space.point_of[picks]] >= np.median(forest.tree.density), 2e-3, 1e-3)[lone]
     if (fair := POOR_QUALITY * np.quantile(quality, 0.75)) > 0:
-        worth *= np.minimum(quality[[group.pick for group in clusters]] / fair, 1)
+        worth *= np.minimum(quality[picks] / fair, 1)
     repeats, roster = np.zeros(len(clusters), bool), []
     for _ in range(min(top, len(clusters))):
-        best = int(np.where(repeats, worth * REPEAT_WORTH, worth).argmax())
+        best = int(np.where(repeats & ~lone, worth * REPEAT_WORTH, worth).argmax())
         roster.append(clusters[best]._replace(repeat=bool(repeats[best])))
         worth[best] = -1
         mean_square = ((centres - centres[best]) ** 2).sum(axis=1) + spreads + spreads[best]

@@ -5,24 +5,20 @@ import unicodedata
 # Letters whose stroke or ligature Unicode does not decompose.
 _PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ħ": "h"})
 # Marks that writers leave out: accents, Hebrew and Arabic vowel points, apostrophe-like letters, variation selectors.
-_OPTIONAL = ((0x2B0, 0x36F), (0x591, 0x5C7), (0x64B, 0x65F), (0xFE00, 0xFE0F))
+OPTIONAL = frozenset((*range(0x2B0, 0x370), *range(0x591, 0x5C8), *range(0x64B, 0x660), *range(0xFE00, 0xFE10)))
 
 
 def fold_character(character: str) -> str:
     """What a character leaves in a term: nothing for spaces, punctuation, symbols and accents."""
     code = ord(character)
-    if unicodedata.category(character)[0] not in "LNM" or is_optional(code):
+    if unicodedata.category(character)[0] not in "LNM" or code in OPTIONAL:
         return ""
     if 0x3400 <= code < 0xFB00 or code > 0xFFFF:
         return character if code < 0x10000 or 0x20000 <= code < 0x40000 else ""
     parts = unicodedata.normalize("NFKD", character).casefold().translate(_PLAIN)
     if parts == character:
         return character
-    return "".join(part for part in parts if unicodedata.category(part)[0] in "LNM" and not is_optional(ord(part)))
-
-
-def is_optional(code: int) -> bool:
-    return code >= 0x2B0 and any(low <= code <= high for low, high in _OPTIONAL)
+    return "".join(part for part in parts if unicodedata.category(part)[0] in "LNM" and ord(part) not in OPTIONAL)
 
 
 class _Folded(dict[int, str]):

@@ -1,12 +1,8 @@
 """What one server process shares between its visitors: one atlas, and whether it is open to the public."""
 
 import threading
-from typing import TYPE_CHECKING
 
-import mapmaker
-
-if TYPE_CHECKING:
-    from mapmaker.atlas import Atlas
+from mapmaker.atlas import Atlas, sample
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 
@@ -14,16 +10,16 @@ LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 class Host:
     """Holds the served atlas. With none given, it is the sample, made when first asked for."""
 
-    def __init__(self, atlas: "Atlas | None" = None, *, public: bool = False) -> None:
+    def __init__(self, atlas: Atlas | None = None, *, public: bool = False) -> None:
         self.public = public
         self._atlas = atlas
         self._lock = threading.Lock()
 
     @property
-    def atlas(self) -> "Atlas":
+    def atlas(self) -> Atlas:
         with self._lock:
             if self._atlas is None:
-                self._atlas = mapmaker.sample()
+                self._atlas = sample()
             return self._atlas
 
 

@@ -54,7 +54,7 @@ def choose_landmark(atlas: "Atlas") -> Place | None:
 
 def ranking_controls(atlas: "Atlas", place: Place | None) -> tuple[str, float, int | None]:
     """The method, the kernel's bandwidth, and how many photos to look at."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         method = st.segmented_control(
             "Method", METHODS, format_func=METHOD_NAMES.__getitem__, required=True, **_method.widget_arguments()
         )

@@ -120,4 +120,4 @@ def _reason(gallery: Gallery, group: Group, method: str, near: int) -> str:
     return (
         f"This cluster holds {photos}, shown from its root outward. Of the {near:,} within the median distance of the "
         "root, the pick has the best quality (near ties go to the nearer); the faded ones lie farther out."
-    )
+    ) + " It resembles an earlier pick, so its size counts for less." * group.repeat

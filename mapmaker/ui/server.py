@@ -6,14 +6,16 @@ import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+
+from streamlit import net_util
+from streamlit.web import cli
 
 from mapmaker import settings
+from mapmaker.atlas import Atlas
 from mapmaker.errors import MapmakerError, OptionError
+from mapmaker.geo import CITY_M, LANDMARK_M
 from mapmaker.ui import hosting
-
-if TYPE_CHECKING:
-    from mapmaker.atlas import Atlas
+from mapmaker.ui.index import LISTED_PLACES
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
@@ -33,12 +35,9 @@ def usable_port(address: str, wanted: int | None, *, public: bool) -> int:
 
 
 def serve(
-    atlas: "Atlas | None", *, address: str, port: int, public: bool, browser: bool, announce: Callable[[str], object]
+    atlas: Atlas | None, *, address: str, port: int, public: bool, browser: bool, announce: Callable[[str], object]
 ) -> None:
     """Serve `atlas`, or the sample, until interrupted. `announce` is given the URL once it answers."""
-    from streamlit import net_util
-    from streamlit.web import cli
-
     hosting.host = hosting.Host(atlas, public=public)
     # Streamlit would ask an outside service for this machine's address, and has no option against it.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
@@ -66,11 +65,8 @@ def _greet(address: str, port: int, browser: bool, announce: Callable[[str], obj
         _warm_up(hosting.host.atlas)
 
 
-def _warm_up(atlas: "Atlas") -> None:
+def _warm_up(atlas: Atlas) -> None:
     """Compile the kernels and find the first map's places while the browser loads."""
-    from mapmaker.geo import CITY_M, LANDMARK_M
-    from mapmaker.ui.index import LISTED_PLACES
-
     if city := atlas.only_city():
         atlas.places(LANDMARK_M, top=LISTED_PLACES, inside=city)
     elif atlas.summary.located:

@@ -70,7 +70,8 @@ def opening_page(atlas: "Atlas") -> str:
 
 def opening_script() -> str:
     try:
-        return state.script_of(opening_page(state.current_atlas()))
+        with st.spinner("Finding the places. The very first launch also compiles the code that does it."):
+            return state.script_of(opening_page(state.current_atlas()))
     except MapmakerError:
         return state.script_of("world")  # which meets the same error, and shows it
 
@@ -83,11 +84,9 @@ def _masthead(title: str) -> st.delta_generator.DeltaGenerator:
     masthead.html('<span class="brand">Mapmaker</span>', width="content")
     links = masthead.container(key="navigation", horizontal=True, gap=None, width="content", wrap=False)
     for name in PAGES:
-        script = state.script_of(name.lower())
-        if Path(script).exists():
-            link = links.container(key="here" if name == title else f"to-{name}", width="content")
-            query = (at_place if name in _PAGES_AT_A_PLACE else {}) | (state.carried() if name in _MAP_PAGES else {})
-            link.page_link(script, label=name, query_params=query)
+        link = links.container(key="here" if name == title else f"to-{name}", width="content")
+        query = (at_place if name in _PAGES_AT_A_PLACE else {}) | (state.carried() if name in _MAP_PAGES else {})
+        link.page_link(state.script_of(name.lower()), label=name, query_params=query)
     return masthead
 
 
@@ -98,9 +97,8 @@ def _collection(atlas: "Atlas") -> None:
 
 def _sample_banner() -> None:
     st.html("<span>These photos are <b>simulated</b>.</span>", width="content")
-    if Path(script := state.script_of("data")).exists():
-        action = "Open your own photos, or fetch real ones" if state.is_local() else "Open real photos"
-        st.page_link(script, label=f"{action} →")
+    action = "Open your own photos, or fetch real ones" if state.is_local() else "Open real photos"
+    st.page_link(state.script_of("data"), label=f"{action} →")
 
 
 class _PageListener(progress.Listener):

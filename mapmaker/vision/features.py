@@ -23,7 +23,7 @@ DOWNLOADS_AT_ONCE = 8
 MISSING, DEAD, OFFLINE = "with a missing file", "with a dead or refused link", "with a link, while offline"
 
 # A name is also the feature's folder in the cache: raise its number whenever the computation changes.
-THUMBNAIL, QUALITY, EMBEDDING, SIFT = "thumbnail-1", "quality-1", "dinov2-1", "sift-1"
+THUMBNAIL, QUALITY, EMBEDDING, SIFT = "thumbnail-1", "quality-2", "dinov2-1", "sift-1"
 _COMPUTE: dict[str, Callable[[Image.Image], bytes]] = {
     THUMBNAIL: images.to_jpeg,
     QUALITY: lambda image: quality.measure(image).tobytes(),

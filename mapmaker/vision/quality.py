@@ -30,7 +30,7 @@ def measure(image: Image.Image) -> np.ndarray:
         _sharpness(grey.astype(np.float32)),
         exposure,
         _ramp(bright - dark, 0.05, 0.75),
-        0.3 + 0.7 * _ramp(chroma, 0, 0.16),
+        _colour(rgb[::4, ::4].reshape(-1, 3) / 255),
         _ramp(np.log2(image.info.get("megapixels", grey.size / 1e6)), -8, 1),
         _scene(grey, share, chroma, image.info.get("notes", "")),
     )
@@ -39,6 +39,14 @@ def measure(image: Image.Image) -> np.ndarray:
 
 def _ramp(value: float, low: float, high: float) -> float:
     return float(np.clip((value - low) / (high - low), 0, 1))
+
+
+def _colour(pixels: np.ndarray) -> float:
+    """How varied the hues are (after Hasler and Süsstrunk, 2003), less any tint that lies over the whole picture."""
+    red, green, blue = pixels.T
+    opposed = np.array([red - green, (red + green) / 2 - blue])
+    variety, tint = float(np.linalg.norm(opposed.std(axis=1))), float(np.linalg.norm(opposed.mean(axis=1)))
+    return (0.3 + 0.7 * _ramp(variety, 0, 0.12)) * (1 - 0.7 * _ramp(tint - variety, 0.02, 0.15))
 
 
 def _sharpness(grey: np.ndarray) -> float:

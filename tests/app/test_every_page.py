@@ -7,8 +7,10 @@ from functools import cache
 import pytest
 
 import mapmaker
+from mapmaker.atlas import build
+from mapmaker.atlas.stored import StoredCollection
 from mapmaker.ui.shell import PAGES, opening_page
-from support.sparse import SPARSE
+from support.sparse import SPARSE, lacking
 
 UNFOLDED = dict.fromkeys(("filters", "explanation", "rhythm", "privacy", "download_panel"), True)
 
@@ -88,3 +90,21 @@ def test_counting_photos_and_the_talks_labels(open_page):
     city = atlas.places("100km", top=1, labels="ratio").iloc[0]
     assert heading(open_page("city", atlas, labels="ratio"))[0] == city["name"]
     assert "number of photos" in said(open_page("city", atlas, votes="photo"))
+
+
+def test_a_large_stored_atlas_is_never_loaded_whole(open_page, monkeypatch, tmp_path):
+    for module in ("store.parts", "atlas.overview"):
+        monkeypatch.setattr(f"mapmaker.{module}.LARGE_PHOTOS", 1000)
+    build(lacking("image", photos=3000), output=tmp_path / "atlas")
+    atlas = mapmaker.load(tmp_path / "atlas")
+    monkeypatch.setattr(StoredCollection, "photos", None)  # so that calling it is a traceback
+    screen = {"screen": {"width": 900, "height": 600, "dark": False, "sharpness": 1}}
+    landmark = atlas.places("100m", top=1)["id"][0]
+    views = [
+        ("home", {"table": "Top cities"}, {"q": "tower", "region": "europe"}),
+        ("world", {"table": "Saliency"}, {"scale": "100m"}),
+        ("city", {}, {"q": "tower", "scale": "1km", "bandwidth": "2"}),
+        ("city", {}, {"place": landmark, "who": "visitors", "votes": "photo"}),
+    ]
+    for page, state, query in views:
+        assert not open_page(page, atlas, UNFOLDED | state | {"world": screen, "city": screen}, **query).warning

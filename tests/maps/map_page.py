@@ -14,16 +14,15 @@ from maps import planted
 
 
 @st.cache_resource
-def collections():
-    return {
-        "ring": planted.named(planted.HOSTILE, pd.read_csv(os.environ["PICTURED"])),
-        "sample": mapmaker.sample(photos=40_000),
-    }
+def collection(which):
+    if which == "ring":
+        return planted.named(planted.HOSTILE, pd.read_csv(os.environ["PICTURED"]))
+    return planted.named(["A", "B"]) if which == "plain" else mapmaker.sample(photos=40_000)
 
 
 st.set_page_config(layout="wide")
-options = {"radius_m": st.radio("Radius", [100_000, 10_000]), "pictures": False}
-atlas = collections()[which := st.query_params.get("atlas", "sample")]
+options = {"radius_m": st.radio("Radius", [100_000, 10_000]), "pictures": False, "tiles": True}
+atlas = collection(which := st.query_params.get("atlas", "sample"))
 if which == "ring":
     first, second = places_of(atlas.places("100m", top=2))
     ends = pd.DataFrame(

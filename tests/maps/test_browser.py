@@ -24,15 +24,17 @@ def photos(tmp_path_factory):
     return planted.pictured(tmp_path_factory.mktemp("photos"), len(planted.HOSTILE))
 
 
-@pytest.fixture(scope="module")
-def server(photos, tmp_path_factory):
-    photos.to_csv(table := tmp_path_factory.mktemp("table") / "photos.csv", index=False)
+def serve_map_page(**env):
     here, port = Path(__file__).parent, free_port()
     command = [sys.executable, "-m", "streamlit", "run", here / "map_page.py", "--server.port", port]
     command += ["--server.address", "127.0.0.1", "--server.headless", "true", "--browser.gatherUsageStats", "false"]
-    with running(
-        command, port, env={"PICTURED": str(table), "PYTHONPATH": str(here.parent), "MAPMAKER_OFFLINE": "1"}
-    ) as started:
+    return running(command, port, env={"PYTHONPATH": str(here.parent), **env})
+
+
+@pytest.fixture(scope="module")
+def server(photos, tmp_path_factory):
+    photos.to_csv(table := tmp_path_factory.mktemp("table") / "photos.csv", index=False)
+    with serve_map_page(PICTURED=str(table), MAPMAKER_OFFLINE="1") as started:
         yield started
 
 
@@ -125,6 +127,24 @@ def test_the_map_follows_the_theme_and_fits_a_phone(server, open_map):
     expect(page.locator(".mm-map")).to_have_attribute("data-theme", "dark")
     assert len(names(page)) >= 5
     assert_nothing_overlaps(page)
+
+
+def test_street_tiles_come_from_the_chosen_server_with_its_credit(browser):
+    tiles = f"http://127.0.0.1:{free_port()}/tiles"
+    env = {"MAPMAKER_OFFLINE": "", "MAPMAKER_TILES": tiles + "/{z}/{x}/{y}.png", "MAPMAKER_TILES_CREDIT": "© <Us>"}
+    with serve_map_page(**env) as online:
+        page = new_page(browser)
+        page.route(
+            f"{tiles}/**",
+            lambda route: route.fulfill(body="<svg xmlns='http://www.w3.org/2000/svg'/>", content_type="image/svg+xml"),
+        )
+        with page.expect_request(f"{tiles}/**") as request:
+            page.goto(online.url + "?atlas=plain")
+        assert request.value.headers["referer"] == online.url + "/"
+        expect(page.locator(".leaflet-tile-loaded").first).to_be_attached()
+        expect(page.locator(".mm-credits")).to_contain_text("© <Us>")
+        assert not page.outside
+        page.context.close()
 
 
 def test_the_html_export_draws_from_a_file_with_no_network(photos, open_map, tmp_path):

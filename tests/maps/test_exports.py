@@ -83,8 +83,8 @@ def test_tables_carry_the_parameters_that_made_them():
 def test_private_and_hidden_places_are_in_no_export(correct):
     atlas = planted.named(["Harbour", "Secret", "Market", "Castle"])
     atlas_place = atlas.place("Secret")
-    getattr(atlas, correct)(atlas_place)
     chart = atlas.map(dpi=50)
+    getattr(atlas, correct)(atlas_place)
     left_out = "Left out: 39 photos of 1 private or hidden place."
 
     drawing = drawing_in(chart.to_bytes("html"))
@@ -124,6 +124,14 @@ def test_simulated_photos_are_labelled():
     assert "Simulated" in drawing_in(chart.to_bytes("html"))["about"][1]
     assert "Simulated photos, not a real collection." in lines_in(chart.to_bytes("svg"))
     assert rows_in(chart.to_bytes("csv"))[0]["simulated"] == "True"
+
+
+def test_a_region_ranks_its_own_places_across_180():
+    atlas = planted.pacific()
+    rows = rows_in(atlas.map("100km", region="179,-25,-170,-10").to_bytes("csv"))
+    assert [(row["rank"], row["votes"]) for row in rows] == [("1", "39"), ("2", "38"), ("3", "35")]
+    with pytest.raises(DataError, match="region"):
+        atlas.map(region="Europe")
 
 
 def test_a_pacific_collection_is_not_torn():

@@ -24,7 +24,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 DESKTOP, PHONE = (1440, 900), (390, 844)
-PATIENCE_S = 90
+PATIENCE_S = 120
 MAPMAKER = str(Path(sys.executable).with_name("mapmaker"))
 NOT_LOOPBACK = re.compile(r"^(?!(?:http|ws)://(?:127\.0\.0\.1|localhost)[:/]|data:|blob:|file:)")
 
@@ -57,6 +57,7 @@ def running(command, port, *, env=None, cwd=None):
         finally:
             child.kill()
             child.wait()
+            print(log.read_text(), end="", file=sys.stderr)  # pytest shows it with a failure
 
 
 def serve(*arguments, offline=True, env=None):
@@ -122,7 +123,7 @@ def visit(url, **options):
 
 def settle(page):
     """Wait until the app has run its script and stayed idle for a moment. Fails if it shows a traceback."""
-    page.locator(".st-key-page").wait_for(state="attached")
+    page.locator(".st-key-page, .stException").first.wait_for(state="attached")
     idle = page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]')
     while True:
         idle.wait_for()

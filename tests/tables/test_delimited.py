@@ -148,3 +148,9 @@ def test_exiftool_with_groups_takes_each_files_position_from_the_group_that_has_
     photos = read(saved(tmp_path, f"{header},XMP:GPSLongitude\n{rows}"))
     assert (photos.lat.tolist(), photos.lon.tolist()) == ([-33.5, -10], [20, 30])
     assert photos.reports[0].skipped == {"files that are no photos": 1}
+
+
+def test_commas_in_text_do_not_outvote_tabs(tmp_path):
+    path = saved(tmp_path, "51.05\t13.73\ta,b,c,d\n51.06\t13.74\te,f,g,h\n")
+    photos = read(path, columns={"lat": "column 1", "lon": "column 2", "tags": "column 3"})
+    assert photos.texts("tags") == [list("abcd"), list("efgh")]

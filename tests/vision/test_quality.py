@@ -35,6 +35,12 @@ def test_a_fault_lowers_the_score(fault):
         assert bad < 0.75 * good
 
 
+def test_a_tint_counts_against_the_colour():
+    tinted = Image.blend(wall(0), Image.new("RGB", wall(0).size, "magenta"), 0.5)
+    plain, pink = (quality.measure(image)[quality.ASPECTS.index("colour")] for image in (wall(0), tinted))
+    assert pink < 0.5 * plain
+
+
 def test_more_pixels_score_higher():
     small, large = (quality.measure(images.open_image(encoded(wall(0).resize((side, side))))) for side in (500, 2000))
     assert small[quality.ASPECTS.index("resolution")] < large[quality.ASPECTS.index("resolution")]

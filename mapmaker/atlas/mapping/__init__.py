@@ -1,6 +1,7 @@
 """Maps and tables to pass on. All are made from `Atlas.shareable`, so private and hidden places are in none."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,12 @@ class Map:
     """A map of an atlas, which shows itself in a notebook."""
 
     def __init__(self, export: "Export") -> None:
-        self._export = export
+        self._made = export
+
+    @property
+    def _export(self) -> "Export":
+        """Afresh each time: a place may have been marked private since the map was made."""
+        return replace(self._made)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
         """Write the map or its table, as the suffix says: .html, .png, .svg, .pdf, .geojson or .csv."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mapmaker import __version__, geo, tabular
-from mapmaker.atlas.mapping.scene import Scene, with_pictures
+from mapmaker.atlas.mapping.scene import Rosters, Scene, rosters_of
 from mapmaker.errors import DataError, OptionError
 from mapmaker.geo import Box
 from mapmaker.maps import text
@@ -15,6 +15,7 @@ from mapmaker.maps.layout import Spot, lay_out
 from mapmaker.maps.regions import REGIONS
 from mapmaker.maps.sheet import Points, Sheet
 from mapmaker.maps.theme import DARK, LIGHT
+from mapmaker.maps.view import MAX_ZOOM
 from mapmaker.places.place import Place
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
     from mapmaker.atlas import Atlas
 
-HTML_WINDOW = 1100, 600  # most windows are larger, and so open on every label of the home view
+HTML_WINDOW, PHONE_WINDOW = (1100, 600), (360, 460)  # most are larger, and so open on every label of the home view
 MAPPED_PLACES, MAX_MAPPED_PLACES = 1000, 20_000
 OPENED_PLACES, LANDMARKS_A_PLACE, PICTURED_PLACES = 40, 40, 6
 MIN_DPI, MAX_DPI = 50, 600
@@ -53,11 +54,15 @@ class Export:
             raise OptionError(f"The number of places must be at least 1, not {self.top}.")
         if self.ranked_on < 1:
             raise OptionError(f"A picture must be chosen among at least 1 photo, not {self.ranked_on}.")
-        self.atlas, self.left_out = self.source.shareable()
+        self.shared, self.left_out = self.source.shareable()
         # Found again among the photos that are shared: the private ones may have decided where it lay.
         which = self.inside.id if isinstance(self.inside, Place) else self.inside
-        self.place = self.atlas.place(which) if which else None
+        self.place = self.shared.place(which) if which else None
         self.region_name, self.box = _region(self.region)
+        self.atlas = self.shared.around(self.box) if self.box and not self.place else self.shared
+        if not self.atlas.summary.located:
+            why = "lies in this region" if self.box else "that may be shared has a position"
+            raise DataError(f"No photo {why}, so there is nothing to export.")
 
     def content(self, kind: str) -> bytes:
         if kind == "geojson":
@@ -77,8 +82,16 @@ class Export:
         opened = [place for place in scene.at_home(places) if math.isfinite(scene.landmark_zoom(place))]
         landmarks = {place: scene.landmarks(place, LANDMARKS_A_PLACE) for place in opened[:OPENED_PLACES]}
         pictured = scene.to_picture(places, dict(list(landmarks.items())[:PICTURED_PLACES]))
-        points = self.atlas.density_points(geo.WORLD if not self.place else self._surroundings(self.place))
-        return folium_map(self._sheet(scene, scene.spots(places, landmarks), pictured, points, last_zoom=19))
+        points = self.shared.density_points(geo.WORLD if not self.place else self._surroundings(self.place))
+        rosters = self._rosters(pictured)
+        wide, narrow = (
+            self._sheet(each, each.spots(places, landmarks, rosters), points, last_zoom=MAX_ZOOM)
+            for each in (scene, self._scene(*PHONE_WINDOW))
+        )
+        return folium_map(wide, narrow)
+
+    def _rosters(self, places: list[Place]) -> Rosters:
+        return rosters_of(self.atlas, places if self.pictures else [], wait=True, most=self.ranked_on)
 
     @property
     def left_out_sentence(self) -> str:
@@ -92,8 +105,8 @@ class Export:
         wide, tall = (self._scene(*page.map_size) for page in (LANDSCAPE, PORTRAIT))
         scene = tall if tall.home.zoom > wide.home.zoom + 0.2 else wide
         places = scene.at_home(scene.places(min(self.top or MAPPED_PLACES, MAX_MAPPED_PLACES)))
-        spots, points = scene.spots(places, {}), self.atlas.density_points(scene.home.box)
-        sheet = self._sheet(scene, spots, scene.to_picture(places, {}), points, last_zoom=scene.home.zoom)
+        spots = scene.spots(places, {}, self._rosters(scene.to_picture(places, {})))
+        sheet = self._sheet(scene, spots, self.shared.density_points(scene.home.box), last_zoom=scene.home.zoom)
         return poster(sheet, kind, self.dpi)
 
     def _scene(self, width: int, height: int) -> Scene:
@@ -113,11 +126,8 @@ class Export:
     def _surroundings(self, place: Place) -> Box:
         return Box.around(place.lat, place.lon, max(1.5 * place.radius_m, 5000))
 
-    def _sheet(
-        self, scene: Scene, spots: list[Spot], pictured: list[Place], points: tuple, *, last_zoom: float
-    ) -> Sheet:
+    def _sheet(self, scene: Scene, spots: list[Spot], points: tuple, *, last_zoom: float) -> Sheet:
         summary = self.atlas.summary
-        spots = with_pictures(self.atlas, spots, pictured if self.pictures else [], wait=True, most=self.ranked_on)
         local = self.place or (None if self.box else self.atlas.only_city())
         title = self.title or (local.name if local else self.region_name) or _title_of(scene)
         shown = self.place or summary
@@ -145,13 +155,9 @@ class Export:
 
             if self.atlas.summary.photographers < 2:
                 raise DataError("These flows would be one person's track, which no export holds.")
-            table = routes.flows(self.atlas, self._radius_m, inside=self.place, least=2)
-            lat, lon = table["lat0"], table["lon0"]
-        else:
-            top = None if self.box else self.top
-            table = self.atlas.places(self._radius_m, top=top, inside=self.place, labels=self.labels)
-            table, lat, lon = table[_PLACE_COLUMNS.split()], table["lat"], table["lon"]
-        return (table[self.box.contains(lat.to_numpy(), lon.to_numpy())] if self.box else table).iloc[: self.top]
+            return routes.flows(self.atlas, self._radius_m, inside=self.place, top=self.top, least=2)
+        table = self.atlas.places(self._radius_m, top=self.top, inside=self.place, labels=self.labels)
+        return table[_PLACE_COLUMNS.split()]
 
     def _parameters(self) -> dict[str, Any]:
         summary = self.atlas.summary

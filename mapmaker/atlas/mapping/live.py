@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mapmaker.atlas.mapping.scene import Scene, with_pictures
+from mapmaker.atlas.mapping.scene import Scene, rosters_of
 from mapmaker.geo import great_circle_m
 from mapmaker.maps import density, marks, outlines, web
 from mapmaker.maps.layout import Spot, lay_out
@@ -51,15 +51,14 @@ def frame(scene: Scene, view: View, extras: Extras, theme: Theme, *, camera: str
     around = web.on_earth(view.grown(MARGIN))
     sharpness = min(sharpness, math.sqrt(IMAGE_PIXELS / (around.width * around.height)))
     spots, pictured = _spots(scene, view, extras)
-    spots = with_pictures(scene.atlas, spots, pictured, wait=False)
     labels = lay_out(spots, scene.home, last_zoom=view.zoom + 2, top_margin=BUTTONS_PX)
     near = view.grown(4).holds([label.spot.lat for label in labels], [label.spot.lon for label in labels])
     labels = list(compress(labels, near))
 
-    drawing = web.drawing(labels, scene.home, theme, camera=camera, credits=scene.credits)
+    drawing = web.drawing(labels, scene.home, theme, credits=scene.credits)
     if outlines.strength(view.zoom):
         drawing["outlines"].append(web.outline_sheet(view.grown(MARGIN + 0.15)))
-    drawing["live"] = True
+    drawing |= {"live": True, "camera": camera}
     drawing["density"] = _backdrop(scene, around, theme, sharpness)
     drawing["tiles"] = web.street_tiles() if extras.tiles else None
     drawing["status"] = _status(scene, pictured)
@@ -72,13 +71,14 @@ def _spots(scene: Scene, view: View, extras: Extras) -> tuple[list[Spot], list[P
     if len(places) == FIRST_PLACES and (view.zoom > scene.home.zoom + 0.5 or seen.mean() < 0.4):
         places = scene.places(ALL_PLACES)
     landmarks = {place: scene.landmarks(place, LANDMARKS_A_PLACE) for place in _opened(scene, view, places)}
-    spots = scene.spots(places, landmarks)
     pictured = scene.to_picture(places, landmarks) if extras.pictures else []
+    rosters = rosters_of(scene.atlas, pictured, wait=False)
+    spots = scene.spots(places, landmarks, rosters)
     if (chosen := extras.selected) and chosen.radius_m == scene.radius_m:
         # The selected place always has its label. The best few have theirs anyway, and moving them would be a jolt.
         nth = next((nth for nth, spot in enumerate(spots) if spot.id == chosen.id), len(spots) + 9)
         if nth >= 5:
-            spots = [scene.spot(chosen, nth + 1), *(spot for spot in spots if spot.id != chosen.id)]
+            spots = [scene.spot(chosen, nth + 1, rosters), *(spot for spot in spots if spot.id != chosen.id)]
     pins = [
         Spot(f"pin-{n}", name, lat, lon, kind="pin", prominence=0.5) for n, (lat, lon, name) in enumerate(extras.pins)
     ]

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
     from mapmaker.atlas.pictures_choice import Pick
 
+Rosters = dict[str, tuple[Picture, ...]]  # by place id
 PICTURED = 24  # of a list's places, the first get a thumbnail
 PIXELS_A_LABEL = 17_000  # the home view holds about one label for this area; each closer zoom allows more
 MORE_A_ZOOM = 2.6
@@ -65,7 +66,7 @@ class Scene:
     def landmarks(self, place: Place, top: int) -> list[Place]:
         return places_of(self.atlas.places(LANDMARK_M, top=top, inside=place, labels=self.labels))
 
-    def spots(self, places: Sequence[Place], landmarks: dict[Place, list[Place]]) -> list[Spot]:
+    def spots(self, places: Sequence[Place], landmarks: dict[Place, list[Place]], rosters: Rosters) -> list[Spot]:
         """The places, then the landmarks of some of them, which take over as their place outgrows the window."""
         x, y = self.home.pixels([place.lat for place in places], [place.lon for place in places])
         at_home = self.home.holds([place.lat for place in places], [place.lon for place in places])
@@ -80,22 +81,22 @@ class Scene:
         for place, nth, zooms in zip(places, sizes.tolist(), closer.tolist(), strict=True):
             earliest = self.home.zoom + zooms if zooms > 0 else -math.inf
             until = self.landmark_zoom(place) + 1.5 if landmarks.get(place) else math.inf
-            spots.append(replace(self.spot(place, nth), earliest=earliest, until=until))
+            spots.append(replace(self.spot(place, nth, rosters), earliest=earliest, until=until))
         finer: dict[str, Spot] = {}
         for parent, children in landmarks.items():
             for nth, (child, waits) in enumerate(zip(children, _vague(children).tolist(), strict=True), 1):
                 earliest = self.landmark_zoom(parent) + math.log(max(nth / 6, 1), 1.7) + 2 * waits
-                spot = self.spot(child, nth + 2 + 40 * waits)
+                spot = self.spot(child, nth + 2 + 40 * waits, rosters)
                 finer.setdefault(child.id, replace(spot, kind="landmark", earliest=min(earliest, 16)))
         return spots + list(finer.values())
 
-    def spot(self, place: Place, nth: int) -> Spot:
+    def spot(self, place: Place, nth: int, rosters: Rosters) -> Spot:
         voter = {"day": "day", "photo": "photo"}.get(self.atlas.summary.voter, "photographer")
         counts = {voter: place.votes, "photo": place.photos}
         note = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
         prominence = max(1 - math.log(nth + 0.5, 70), 0) / (1 - math.log(1.5, 70))
         where = place.id, place.name, place.lat, place.lon, place.radius_m
-        return Spot(*where, rank=place.rank, votes=place.votes, note=note, tags=place.tags, prominence=prominence)
+        return Spot(*where, place.rank, "place", place.votes, note, place.tags, rosters.get(place.id, ()), prominence)
 
     def to_picture(self, places: Sequence[Place], landmarks: dict[Place, list[Place]]) -> list[Place]:
         """The places that get a thumbnail."""
@@ -110,15 +111,10 @@ class Scene:
         return [*simulated, "Outlines: Natural Earth", "Town names: GeoNames (CC BY 4.0)"]
 
 
-def with_pictures(atlas: "Atlas", spots: Sequence[Spot], places: Sequence[Place], **options: Any) -> list[Spot]:
-    """The spots, those of `places` with their best photos. The options are those of `pictures.thumbnails`."""
-    if not places:
-        return list(spots)
-    from mapmaker.atlas import pictures
-
-    found = pictures.thumbnails(atlas, places, **options)
-    rosters = {key: tuple(map(_picture, picks)) for key, picks in found.items()}
-    return [replace(spot, pictures=rosters[spot.id]) if spot.id in rosters else spot for spot in spots]
+def rosters_of(atlas: "Atlas", places: Sequence[Place], **options: Any) -> Rosters:
+    """The places' best photos. The options are those of `Atlas.thumbnails`."""
+    found = atlas.thumbnails(places, **options) if places else {}
+    return {place_id: tuple(map(_picture, picks)) for place_id, picks in found.items()}
 
 
 def _picture(pick: "Pick") -> Picture:

@@ -14,7 +14,7 @@ from numba import njit
 
 from mapmaker.photos import Photos
 from mapmaker.places.naming import lexicon
-from mapmaker.sources.folding import fold_character, is_optional
+from mapmaker.sources.folding import OPTIONAL, fold_character
 
 MAX_PHRASE_WORDS = 7
 MAX_TITLE_BYTES = 160  # the rest of a longer title is a description
@@ -120,7 +120,7 @@ def _characters() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         if (folded := fold_character(character)) != character:
             factor[code], addend[code] = pow(_BASE, len(folded), 1 << 64), _polynomial(folded)
         if not folded:
-            kind[code] = _NOTHING if is_optional(code) else _GAP if character.isspace() else _STOP
+            kind[code] = _NOTHING if code in OPTIONAL else _GAP if character.isspace() else _STOP
     kind[0x2200:0x2C00], factor[0x2200:0x2C00], addend[0x2200:0x2C00] = _STOP, 1, 0  # symbols
     for marks, meaning in (("0123456789", _DIGIT), ("'’`´&", _NOTHING), ("_", _GAP), (".", _FULL_STOP)):
         kind[list(map(ord, marks))] = meaning

@@ -1,6 +1,5 @@
 """XMP, inside a file or beside it."""
 
-import re
 from contextlib import suppress
 from xml.etree import ElementTree
 
@@ -19,53 +18,59 @@ CREATIVE_COMMONS = "{http://creativecommons.org/ns#}"
 DJI = "{http://www.dji.com/drone-dji/1.0/}"
 LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
-# Phones and cameras write a packet into every photo, and most hold nothing that is read here.
-_WORTH_PARSING = re.compile(
-    rb"GPSLat|GpsLat|Date|Rating|ubject|TagsList|title|description|creator|Headline|license|\0.\0"
-)
+# The properties that hold each field, best first.
+_NAMES = {
+    "title": (f"{DC}title", f"{PHOTOSHOP}Headline"),
+    "caption": (f"{DC}description",),
+    "author": (f"{DC}creator",),
+    "licence": (f"{CREATIVE_COMMONS}license",),
+    "rating": (f"{XMP}Rating",),
+    "created": (f"{XMP}CreateDate", f"{EXIF}DateTimeDigitized"),
+    "taken": (f"{EXIF}DateTimeOriginal", f"{PHOTOSHOP}DateCreated"),
+    "lat": (f"{EXIF}GPSLatitude", f"{DJI}GpsLatitude"),
+    "lon": (f"{EXIF}GPSLongitude", f"{DJI}GpsLongitude", f"{DJI}GpsLongtitude"),  # as DJI spells it
+    "lat_ref": (f"{EXIF}GPSLatitudeRef",),
+    "lon_ref": (f"{EXIF}GPSLongitudeRef",),
+}
+_KEYWORDS, _BAR_PATHS, _SLASH_PATHS = f"{DC}subject", f"{LIGHTROOM}hierarchicalSubject", f"{DIGIKAM}TagsList"
+_WANTED = {_KEYWORDS, _BAR_PATHS, _SLASH_PATHS}.union(*_NAMES.values())
 
 
 def read_xmp(packet: bytes) -> Fields:
-    properties = _properties(packet.strip(b"\0") if packet[:1] == b"<" and packet[1:2] != b"\0" else packet)
-
-    def first(*names: str) -> str:
-        for name in names:
-            if name in properties:
-                return fields.tidy(properties[name][0])
-        return ""
-
-    hierarchies = [path.replace("/", "|") for path in properties.get(f"{DIGIKAM}TagsList", ())]
-    hierarchies += properties.get(f"{LIGHTROOM}hierarchicalSubject", ())
+    if not (properties := _properties(packet)):
+        return {}
+    said = {
+        field: fields.tidy(properties[name][0])
+        for field, names in _NAMES.items()
+        for name in reversed(names)
+        if name in properties
+    }
+    paths = [path.replace("/", "|") for path in properties.get(_SLASH_PATHS, ())] + properties.get(_BAR_PATHS, [])
     found = fields.known(
-        title=unless_filler(first(f"{DC}title", f"{PHOTOSHOP}Headline")),
-        caption=unless_filler(first(f"{DC}description")),
-        author=unless_filler(first(f"{DC}creator")),
-        licence=first(f"{CREATIVE_COMMONS}license"),
-        tags=fields.keywords(properties.get(f"{DC}subject", ()), hierarchies),
-        rating=fields.stars(fields.number(first(f"{XMP}Rating"))),
+        **{field: unless_filler(said[field]) for field in ("title", "caption", "author", "licence") if field in said},
+        tags=fields.keywords(properties.get(_KEYWORDS, ()), paths),
+        rating=fields.stars(fields.number(said.get("rating", 0))),
     )
-    found |= fields.clock(first(f"{XMP}CreateDate", f"{EXIF}DateTimeDigitized"), "created")
-    found |= fields.clock(first(f"{EXIF}DateTimeOriginal", f"{PHOTOSHOP}DateCreated"))
-    lat = first(f"{EXIF}GPSLatitude", f"{DJI}GpsLatitude")
-    lon = first(f"{EXIF}GPSLongitude", f"{DJI}GpsLongitude", f"{DJI}GpsLongtitude")  # as DJI spells it
-    if lat or lon:
-        references = first(f"{EXIF}GPSLatitudeRef"), first(f"{EXIF}GPSLongitudeRef")
-        found |= fields.position(*map(fields.degrees, (lat, lon), references))
+    for field in said.keys() & {"created", "taken"}:
+        found |= fields.clock(said[field], field)
+    if "lat" in said or "lon" in said:
+        lat, lon = (fields.degrees(said.get(axis, ""), said.get(f"{axis}_ref", "")) for axis in ("lat", "lon"))
+        found |= fields.position(lat, lon)
     return found
 
 
 def _properties(packet: bytes) -> dict[str, list[str]]:
     """The photo's own properties. Those nested in a structure, such as a place shown or a face, are not."""
     properties: dict[str, list[str]] = {}
-    if not _WORTH_PARSING.search(packet) or b"<!ENTITY" in packet:
+    if b"<!ENTITY" in packet:
         return properties
     builder = ElementTree.TreeBuilder()
     holder = builder.start("holder", {})
     with suppress(ElementTree.ParseError, LookupError, ValueError):  # keep what came before a fault
         ElementTree.XMLParser(target=builder).feed(packet.lstrip())
     for description in next(holder.iter(f"{RDF}RDF"), holder).iterfind(f"{RDF}Description"):
-        properties |= {name: [value] for name, value in description.attrib.items() if value}
-        for element in description:
+        properties |= {name: [value] for name, value in description.attrib.items() if name in _WANTED and value}
+        for element in (element for element in description if element.tag in _WANTED):
             items = sorted(element.iter(f"{RDF}li"), key=lambda item: item.get(LANGUAGE) != "x-default")
             texts = [item.text or item.get(f"{RDF}resource", "") for item in items or [element]]
             if values := [text for text in texts if text.strip()]:

@@ -77,8 +77,8 @@ def clean_chunk(plan: Plan, options: Options, chunk: Chunk) -> Part:
 
 def _unguarded(column: pa.Array) -> pa.Array:
     """Exports put an apostrophe before text that a spreadsheet would take for a formula."""
-    guarded = values.mask(pc.starts_with(column, "'"))
-    return values.rewritten(column, guarded, lambda text: text[1:] if text[1:2] in "=+-@" else text)
+    guarded = values.matches(column, "^'[-=+@]", among=values.starts_with_any(column, b"'"))
+    return values.rewritten(column, guarded, lambda text: text[1:])
 
 
 def _positions(cells: Cells, plan: Plan, part: Part) -> tuple[np.ndarray, np.ndarray]:

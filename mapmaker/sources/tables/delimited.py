@@ -68,8 +68,10 @@ def _dialect(head: bytes, wanted: Collection[str]) -> Dialect:
     cells = [re.split(f'[{SEPARATORS}"]' if _separated(line) or is_known(line) else '[ "]', line) for line in lines]
     index = header_row(cells, wanted)
     line = max(lines, key=len) if index is None else lines[index]
+    # Text is full of commas and spaces but holds no tabs, so the rarest mark that occurs is the likeliest.
+    marks = "\t" if "\t" in line.strip() else SEPARATORS if _separated(line) or is_known(line) else " "
     try:
-        sniffed = csv.Sniffer().sniff(line[:2000], SEPARATORS if _separated(line) or is_known(line) else " ")
+        sniffed = csv.Sniffer().sniff(line[:2000], marks)
         separator, padded = sniffed.delimiter, sniffed.skipinitialspace or sniffed.delimiter == " "
     except csv.Error:
         separator, padded = "\x1f", False  # one column

@@ -1,6 +1,5 @@
 """What is particular to Flickr's tables: YFCC100M's two layouts, and the records of its API."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -30,7 +29,8 @@ _API_FIELDS = {"server": "server", "secret": "secret", "datetakenunknown": "unda
 def is_yfcc_row(row: Sequence[object]) -> bool:
     if not (fields := YFCC_FIELDS.get(len(row))):
         return False
-    return bool(re.match(ACCOUNT, str(row[fields["photographer"]]))) and "/photos/" in str(row[fields["page"]])
+    page, image, video = (str(row[fields[role]]) for role in ("page", "image", "video"))
+    return "flickr.com/photos/" in page and image.startswith("http") and video in ("0", "1")
 
 
 def yfcc_columns(sample: pa.Table) -> dict[str, str]:
@@ -109,11 +109,8 @@ _HEX[list(b"0123456789abcdefABCDEF")] = [*range(16), *range(10, 16)]
 
 def form_decoded(texts: pa.Array) -> pa.Array:
     """`urllib.parse.unquote_plus` for a whole column at once."""
-    offsets = values.offsets(texts)
-    if offsets[0] == offsets[-1]:
-        return texts
-    data = np.frombuffer(texts.buffers()[2], np.uint8)[offsets[0] : offsets[-1]].copy()
-    offsets = offsets - offsets[0]
+    data, offsets = values.content(texts)
+    data = data.copy()
     data[data == ord("+")] = ord(" ")
     escapes = np.flatnonzero(data == ord("%"))
     escapes = escapes[escapes + 2 < offsets[np.searchsorted(offsets, escapes, "right")]]

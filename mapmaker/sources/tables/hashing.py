@@ -42,12 +42,10 @@ def first_equal(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _hashes(texts: pa.Array) -> np.ndarray:
-    offsets = values.offsets(texts)
-    data = np.zeros(offsets[-1] - offsets[0] + 8, np.uint8)
-    if len(data) > 8:
-        data[:-8] = np.frombuffer(texts.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
+    content, offsets = values.content(texts)
+    data = np.concatenate([content, np.zeros(8, np.uint8)])
     words = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # the eight bytes from every offset
-    starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets)
+    starts, lengths = offsets[:-1], np.diff(offsets)
     hashes = lengths.astype(np.uint64) * _MULTIPLIER
     for done in range(0, min(int(lengths.max()), _HASHED_BYTES), 8):
         rows = slice(None) if lengths.min() > done else np.flatnonzero(lengths > done)

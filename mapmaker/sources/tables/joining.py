@@ -58,11 +58,11 @@ def _texts(pieces: list[pa.Array]) -> pa.Array:
     data = _empty(sum(int(values.offsets(piece)[-1] - values.offsets(piece)[0]) for piece in pieces), np.uint8)
     offsets[0] = row = 0
     for piece in _drained(pieces):
-        own, start = values.offsets(piece), offsets[row]
-        np.add(own, start - own[0], out=offsets[row : row + len(own)])
+        content, own = values.content(piece)
+        start = offsets[row]
+        np.add(own, start, out=offsets[row : row + len(own)])
         row += len(piece)
-        if offsets[row] > start:
-            data[start : offsets[row]] = np.frombuffer(piece.buffers()[2], np.uint8)[own[0] : own[-1]]
+        data[start : offsets[row]] = content
     return pa.Array.from_buffers(TEXT, row, [validity, pa.py_buffer(offsets), pa.py_buffer(data)])
 
 

@@ -38,40 +38,54 @@ def find_separator(chunks: Iterable[pa.Array]) -> str:
 
 def tag_lists(column: pa.Array, separator: str, tidy: Callable[[pa.Array], pa.Array] | None) -> pa.LargeListArray:
     """Lists of coded tags, cleaned by `tidy` and trimmed. Without `tidy` only blank tags go."""
-    lists = column if values.is_list(column) else _split(values.text(column), separator)
-    words = lists.flatten()
-    if pa.types.is_struct(words.type):
-        words = pc.struct_field(words, next((key for key in TAG_KEYS if words.type.get_field_index(key) >= 0), 0))
-    flat = values.coded(words, _as_written if tidy is None else lambda words: _trimmed(tidy(words.cast(TEXT))))
-    offsets = np.zeros(len(lists) + 1, np.int64)
-    np.cumsum(pc.list_value_length(lists).fill_null(0).to_numpy(), out=offsets[1:])
+    if values.is_list(column):
+        words, mark = column.flatten(), ""
+        offsets = np.concatenate([[0], np.cumsum(pc.list_value_length(column).fill_null(0).to_numpy())])
+        if pa.types.is_struct(words.type):
+            words = pc.struct_field(words, next((key for key in TAG_KEYS if words.type.get_field_index(key) >= 0), 0))
+    else:
+        texts, mark = _evenly_separated(values.text(column), separator)
+        words, offsets = _split(texts, mark)
+    flat = values.coded(words, lambda words: _trimmed(tidy(_bare(words, mark))) if tidy else _bare(words, mark))
     if flat.null_count:
-        offsets -= np.searchsorted(np.flatnonzero(~values.filled(flat)), offsets)
+        offsets = offsets - np.searchsorted(np.flatnonzero(~values.filled(flat)), offsets)
         flat = flat.drop_null()
     return pa.LargeListArray.from_arrays(offsets, flat)
 
 
-def _as_written(words: pa.Array) -> pa.Array:
-    words = words.cast(TEXT)
+def _split(texts: pa.Array, mark: str) -> tuple[pa.Array, np.ndarray]:
+    """The words and each row's offset into them. Words keep the mark that ends them, so that no byte is copied."""
+    data, bounds = values.content(texts)
+    cuts = np.ones(len(data) + 1, bool)
+    np.equal(data, ord(mark), out=cuts[1:])
+    cuts[bounds] = True
+    starts = np.flatnonzero(cuts)
+    words = pa.Array.from_buffers(TEXT, len(starts) - 1, [None, pa.py_buffer(starts), pa.py_buffer(data)])
+    return words, np.searchsorted(starts, bounds)
+
+
+def _bare(words: pa.Array, marks: str = "") -> pa.Array:
+    words = pc.utf8_rtrim(words.cast(TEXT), marks)
     return values.only(words, np.diff(values.offsets(words)) > 0)
 
 
 def _trimmed(words: pa.Array) -> pa.Array:
-    return _as_written(pc.utf8_ltrim(pc.utf8_trim_whitespace(words), "#"))
+    return _bare(pc.utf8_ltrim(pc.utf8_trim_whitespace(words), "#"))
 
 
-def _split(texts: pa.Array, separator: str) -> pa.Array:
-    literal = values.matches(texts, _LITERAL)
+def _evenly_separated(texts: pa.Array, separator: str) -> tuple[pa.Array, str]:
+    """Texts in which one mark separates the tags, and that mark."""
+    literal = values.matches(texts, _LITERAL, among=values.starts_with_any(texts, b"[{(c"))
     quoted = values.mask(pc.match_substring(texts, '"')) & ~literal if separator == " " else np.zeros_like(literal)
     if not literal.any() and not quoted.any():
-        return pc.split_pattern(texts, separator)
+        return texts, separator
     # Lists as Python, JSON, R or PostgreSQL print them, and Flickr's `"new york" skyline`.
     items = pc.replace_substring_regex(texts.filter(literal), r"^c?.|.$", "")
     items = pc.replace_substring_regex(items, _QUOTED_ITEM, rf"\1\2\3{_BREAK}")
     items = values.rewritten(items, values.mask(pc.match_substring(items, "\\")), _unescaped)
     phrases = pc.replace_substring_regex(texts.filter(quoted), r'"([^"]*)"|(\S+)', rf"\1\2{_BREAK}")
     texts = pc.replace_with_mask(pc.replace_substring(texts, separator, _BREAK), pa.array(literal), items)
-    return pc.split_pattern(pc.replace_with_mask(texts, pa.array(quoted), phrases), _BREAK)
+    return pc.replace_with_mask(texts, pa.array(quoted), phrases), _BREAK
 
 
 def _unescaped(text: str) -> str:

@@ -75,8 +75,8 @@ def text(values: pa.Array) -> pa.Array:
 
 def composed(texts: pa.Array) -> pa.Array:
     """Accents joined to their letters and no-break spaces made plain, so that what looks equal is equal."""
-    odd = mask(pc.invert(pc.string_is_ascii(texts)))
-    odd[odd] = matches(texts.filter(odd), r"[\x{a0}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]")
+    foreign = mask(pc.invert(pc.string_is_ascii(texts)))
+    odd = matches(texts, r"[\x{a0}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]", among=foreign)
     return rewritten(texts, odd, lambda value: unicodedata.normalize("NFC", value).replace("\xa0", " "))
 
 
@@ -103,6 +103,21 @@ def offsets(texts: pa.Array) -> np.ndarray:
     return np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1, 8 * texts.offset)
 
 
+def content(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes of all values end to end, not copied, and the offsets into them."""
+    bounds = offsets(texts)
+    data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)
+    return data[bounds[0] : bounds[-1]], bounds - bounds[0]
+
+
+def starts_with_any(texts: pa.Array, marks: bytes) -> np.ndarray:
+    """Many times faster than a pattern, so it picks the few rows that a pattern need look at."""
+    data, bounds = content(texts)
+    found = np.diff(bounds) > 0
+    found[found] = np.isin(data[bounds[:-1][found]], list(marks))
+    return found
+
+
 def only(values: pa.Array, keep: np.ndarray) -> pa.Array:
     """The values, null where `keep` is false."""
     return values if keep.all() else pc.if_else(pa.array(keep), values, pa.scalar(None, values.type))
@@ -116,7 +131,11 @@ def filled(values: pa.Array) -> np.ndarray:
     return mask(values.is_valid())
 
 
-def matches(texts: pa.Array, pattern: str) -> np.ndarray:
+def matches(texts: pa.Array, pattern: str, among: np.ndarray | None = None) -> np.ndarray:
+    if among is not None:
+        found = np.zeros(len(texts), bool)
+        found[among] = matches(texts.take(np.flatnonzero(among)), pattern)
+        return found
     if texts.null_count == len(texts):  # compiling the pattern costs more than most searches
         return np.zeros(len(texts), bool)
     return mask(pc.match_substring_regex(texts, pattern))
