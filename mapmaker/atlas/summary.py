@@ -47,8 +47,8 @@ class Summary(Traits):
 
     @classmethod
     def from_json(cls, stored: dict) -> "Summary":
-        values = {field.name: stored[field.name] for field in fields(cls)}
-        return cls(**values | {"columns": tuple(stored["columns"]), "box": stored["box"] and Box(*stored["box"])})
+        stored = stored | {"columns": tuple(stored["columns"]), "box": stored["box"] and Box(*stored["box"])}
+        return cls(**{field.name: stored[field.name] for field in fields(cls)})
 
 
 def traits_of(photos: Photos, *, title: str, votes: str, transient: bool) -> Traits:

@@ -24,7 +24,7 @@ def classify_photos(model: Model, photos: Photos, streams: bool | None = None, *
     batches = whole_streams(people, seconds, BATCH)
     for rows in progress.track(batches, "Classifying", len(batches)):
         examples = read_examples(photos.take(rows), model.experts, thumbnails=False, cache=cache)
-        blank += np.count_nonzero(~np.any([holders(name, examples) for name in model.experts], axis=0))
+        blank += int(np.sum(~np.any([holders(name, examples) for name in model.experts], axis=0)))
         single = model.predict(examples)
         answers = model.in_streams(single, people[rows], seconds[rows])
         best[rows], confidence[rows], alone[rows] = answers.best, answers.confidence, single.best

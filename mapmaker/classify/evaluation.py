@@ -96,7 +96,7 @@ class _Trial:
         reasons = {"visual": self._shortfall(visual, "visual"), "textual": self._shortfall(textual, "textual")}
         reasons["combined"] = reasons["visual"] or reasons["textual"]
         for view, names in zip(VIEWS, (visual, textual, plan.features), strict=True):
-            cell = {"view": view, "features": "+".join(names)}
+            cell: dict[str, object] = {"view": view, "features": "+".join(names)}
             if reasons[view]:
                 yield from (cell | {"streams": streams, "note": reasons[view]} for streams in (False, True))
             else:

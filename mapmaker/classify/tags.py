@@ -38,7 +38,7 @@ def learn_terms(tags: Tags, rule: str) -> list[str]:
     """The vocabulary: whole tags, marked "#", and under the default rule their pieces too."""
     bags, terms = _bags(tags, rule)
     uses = np.bincount(bags.indices, minlength=len(terms))
-    common = np.lexsort((terms, -uses))[:MAX_TERMS]
+    common = np.lexsort((np.array(terms, object), -uses))[:MAX_TERMS]
     return sorted(terms[term] for term in common if rule != "talk" or uses[term] > 3)
 
 

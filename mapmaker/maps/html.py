@@ -37,10 +37,11 @@ class _Drawing(MacroElement):
         super().__init__()
         self.drawing = drawing
 
-    def render(self, **kwargs: Any) -> None:
+    def render(self, **kwargs: Any) -> str:
         payload = json.dumps(self.drawing, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
         call = _Verbatim(f"showExport({self._parent.get_name()}, {payload});")  # type: ignore[union-attr]
         self.get_root().script.add_child(call, name=self.get_name())  # type: ignore[attr-defined]
+        return ""
 
 
 def folium_map(sheet: Sheet, narrow: Sheet) -> folium.Map:
@@ -64,7 +65,8 @@ def folium_map(sheet: Sheet, narrow: Sheet) -> folium.Map:
         f"<script>/*\n{web.asset('LEAFLET-LICENSE.txt')}*/\n{web.script()}{web.asset('export.js')}</script>"
     )
     chart.get_root().header.add_child(_Verbatim(head))  # type: ignore[attr-defined]
-    return chart.add_child(_Drawing(drawing))
+    chart.add_child(_Drawing(drawing))
+    return chart
 
 
 def _details(spot: Spot) -> web.Json:

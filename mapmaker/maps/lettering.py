@@ -51,7 +51,7 @@ class Lettering:
         style |= {"fontproperties": self._font(size * self._points, bold), "rotation": angle, "rotation_mode": "anchor"}
         if halo:  # a text of its own, since a stroked text is no longer text in a PDF
             stroke = patheffects.Stroke(linewidth=3.2 * self._points, foreground=halo, alpha=0.88, joinstyle="round")
-            self._axes.text(x, baseline, text, **style | {"zorder": 8, "color": halo}, path_effects=[stroke])
+            self._axes.text(x, baseline, text, **style).set(zorder=8, color=halo, path_effects=[stroke])
         self._axes.text(x, baseline, text, **style)
 
     def _font(self, size: float, bold: bool) -> FontProperties:

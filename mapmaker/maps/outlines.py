@@ -47,7 +47,7 @@ def _layer(name: str) -> _Layer:
 def _cut(layer: _Layer, view: View, turn: int) -> list[np.ndarray]:
     left, top, right, bottom = view.edges
     low, high = np.array([left - turn, top]), np.array([right - turn, bottom])
-    touching = ((layer.high >= low) & (layer.low <= high)).all(axis=1)
+    touching = np.asarray(((layer.high >= low) & (layer.low <= high)).all(axis=1))
     if not touching.any():
         return []
     rows = np.flatnonzero(layer.zooms <= max(math.ceil(view.zoom - 0.3), 0))

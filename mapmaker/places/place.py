@@ -25,7 +25,8 @@ class Place:
 
     @classmethod
     def from_row(cls, row: dict) -> "Place":
-        return cls(**{field.name: row[field.name] for field in fields(cls)} | {"tags": tuple(row["tags"])})
+        row = row | {"tags": tuple(row["tags"])}
+        return cls(**{field.name: row[field.name] for field in fields(cls)})
 
 
 def places_of(frame: "pd.DataFrame") -> list[Place]:

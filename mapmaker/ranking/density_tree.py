@@ -105,7 +105,9 @@ def _varied(forest: Forest, clusters: Roster, quality: np.ndarray, top: int) -> 
     worth = np.array([group.size - 1 for group in clusters], float)  # a view's first voter agrees with nobody
     lone = worth == 0
     # Lone photos come last, and those from the sparse half, where the strays are, last of all.
-    worth[lone] = np.where(forest.tree.density[space.point_of[picks]] >= np.median(forest.tree.density), 2e-3, 1e-3)[lone]
+    worth[lone] = np.where(forest.tree.density[space.point_of[picks]] >= np.median(forest.tree.density), 2e-3, 1e-3)[
+        lone
+    ]
     if (fair := POOR_QUALITY * np.quantile(quality, 0.75)) > 0:
         worth *= np.minimum(quality[picks] / fair, 1)
     repeats, roster = np.zeros(len(clusters), bool), []

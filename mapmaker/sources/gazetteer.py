@@ -57,10 +57,14 @@ def _table(name: str) -> pa.RecordBatch:
         return file.get_batch(0)
 
 
+def _numbers(column: pa.Array) -> np.ndarray:
+    return np.from_dlpack(column)  # `to_numpy` would import pandas
+
+
 @cache
 def towns() -> Towns:
     columns = ("millilat", "millilon", "population", "name_count")
-    lat, lon, population, names = (np.from_dlpack(_table("towns")[name]) for name in columns)
+    lat, lon, population, names = (_numbers(_table("towns")[name]) for name in columns)
     return Towns(lat / 1000, lon / 1000, population, np.maximum(population, 500) * (names + 3.0))
 
 
@@ -90,8 +94,8 @@ def towns_of_region(name: str) -> np.ndarray:
     for column in ("country_aliases", "aliases"):
         matches = np.array([wanted in aliases for aliases in regions[column].dictionary.to_pylist()])
         if matches.any():
-            of_town = np.from_dlpack(_table("towns")["region"])
-            return np.flatnonzero(matches[np.from_dlpack(regions[column].indices)][of_town])
+            of_town = _numbers(_table("towns")["region"])
+            return np.flatnonzero(matches[_numbers(regions[column].indices)][of_town])
     return np.empty(0, np.int64)
 
 

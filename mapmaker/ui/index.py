@@ -35,7 +35,7 @@ def ranked_places(
     if not inside and view.scale_m < CITY_M:
         places = places.assign(note=places["city"])
     st.caption(summary.voter_sentence)
-    return show_table(places, columns, key="ranked", label="Ranked places", selected=selected and selected.id)
+    return show_table(places, columns, key="ranked", label="Ranked places", selected=selected.id if selected else None)
 
 
 def world_tables(atlas: "Atlas", places: pd.DataFrame, view: View) -> str | None:

@@ -80,7 +80,7 @@ def show_routes(atlas: "Atlas", city: Place) -> pd.DataFrame:
         st.caption(f"No way through {stops} landmarks here is taken often enough to list.")
 
     flows = routes.flows(atlas, inside=city, top=DRAWN)
-    if chosen in set(runs["id"]):
+    if chosen and chosen in set(runs["id"]):
         places = [atlas.place(place) for place in chosen.split()]
         legs = [(a.lat, a.lon, b.lat, b.lon, 1) for a, b in pairwise(places)]
         return pd.DataFrame(legs, columns=[*routes.ENDS, "photographers"])

@@ -40,7 +40,7 @@ def serve(
     """Serve `atlas`, or the sample, until interrupted. `announce` is given the URL once it answers."""
     hosting.host = hosting.Host(atlas, public=public)
     # Streamlit would ask an outside service for this machine's address, and has no option against it.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     options = [f"--server.address={address}", f"--server.port={port}", "--server.headless=true"]
     options += ["--logger.hideWelcomeMessage=true", "--logger.level=warning"]
     if public:

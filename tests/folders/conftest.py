@@ -1,7 +1,7 @@
 import pytest
-from support import camera
 
 from mapmaker.sources.folders import read_folders
+from support import camera
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@ import unicodedata
 
 import pandas as pd
 import pytest
-from support.camera import exif, picture, write
 
 import mapmaker
 from mapmaker.sources.folders import read_folders
+from support.camera import exif, picture, write
 
 YEAR, ALBUM = "Takeout/Google Photos/Photos from 2023", "Takeout/Google Photos/Paris_ day 1"
 UTC = 1696573868  # 08:31:08 in Paris

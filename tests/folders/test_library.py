@@ -2,13 +2,13 @@ import os
 import zipfile
 
 import pytest
-from support.camera import EXIF, TAKEN, exif, picture, text, tiff, write, xmp
 
 from mapmaker.errors import SourceError
 from mapmaker.sources import archives
 from mapmaker.sources.areas import parse_area
 from mapmaker.sources.folders import read_folders, scanning
 from mapmaker.sources.folders.albums import album_name
+from support.camera import EXIF, TAKEN, exif, picture, text, tiff, write, xmp
 
 
 @pytest.fixture

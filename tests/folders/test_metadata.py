@@ -10,10 +10,10 @@ import pandas as pd
 import pillow_heif
 import pytest
 from PIL import PngImagePlugin
-from support.camera import EXIF, GPS, TAKEN, bag, exif, fractions, iptc, picture, text, tiff, write, xmp
 
 from mapmaker.sources.folders import read_folders
 from mapmaker.sources.folders.containers import read_image
+from support.camera import EXIF, GPS, TAKEN, bag, exif, fractions, iptc, picture, text, tiff, write, xmp
 
 pillow_heif.register_heif_opener()
 FORMATS = {"jpg": "JPEG", "heic": "HEIF", "png": "PNG", "tif": "TIFF", "webp": "WEBP", "avif": "AVIF"}

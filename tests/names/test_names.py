@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from support.planted import crowd, table
 
 import mapmaker
 from mapmaker.places.naming.spelling import capitalise, split_words
+from support.planted import crowd, table
 
 ROME, NEXT_DOOR, VENICE = (41.9061, 12.4823), (41.9061, 12.4849), (45.4396, 12.3363)
 

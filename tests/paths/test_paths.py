@@ -2,20 +2,20 @@
 
 import json
 from collections import defaultdict
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 
 import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from support.planted import crowd, table
 
 import mapmaker
 from mapmaker.atlas import routes
 from mapmaker.cli import commands
 from mapmaker.errors import DataError, OptionError
 from mapmaker.geo import great_circle_m
+from support.planted import crowd, table
 
 SIGHTS = {"obelisk": (41.9061, 12.4823), "windmill": (41.9011, 12.4834), "aqueduct": (41.8991, 12.4768)}
 
@@ -62,7 +62,7 @@ def tour(people=25, order=tuple(SIGHTS), minutes=10):
 def test_paths_match_a_plain_loop_in_any_row_order(seed):
     photos = wanderers(seed)
     trips = trips_of(mapmaker.load(photos))
-    expected = sorted((*a[1:3], *b[1:3]) for trip in trips for a, b in zip(trip, trip[1:], strict=False))
+    expected = sorted((*a[1:3], *b[1:3]) for trip in trips for a, b in pairwise(trip))
     found = routes.paths(mapmaker.load(photos.sample(frac=1, random_state=seed)))
     assert len(expected) > 300
     assert list(found.itertuples(index=False, name=None)) == expected

@@ -1,11 +1,11 @@
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
-from support.browser import expect, sample_server, settle, visit
-from support.planted import family_library, two_towns
 
 import mapmaker
 from mapmaker.settings import bundled
+from support.browser import expect, sample_server, settle, visit
+from support.planted import family_library, two_towns
 
 
 @pytest.mark.parametrize(

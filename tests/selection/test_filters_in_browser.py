@@ -1,6 +1,7 @@
 import re
 
 import pytest
+
 from support.browser import expect, sample_server, settle, visit
 
 pytestmark = pytest.mark.browser

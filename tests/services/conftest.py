@@ -3,9 +3,9 @@ from contextlib import ExitStack
 import numpy as np
 import pandas as pd
 import pytest
-from support.services import StandIn
 
 from mapmaker.store import web
+from support.services import StandIn
 
 
 @pytest.fixture(autouse=True)

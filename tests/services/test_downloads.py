@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from support.services import serving
 
 from mapmaker.errors import NetworkError, OptionError
 from mapmaker.store import contact, downloads, web
+from support.services import serving
 
 PUBLIC = "93.184.216.34"  # only ever the answer of a mocked resolver
 

@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from support.browser import MAPMAKER, free_port
-from support.services import KEY
 
 import mapmaker
 from mapmaker import progress
@@ -22,6 +20,8 @@ from mapmaker.geo import great_circle_m
 from mapmaker.sources.areas import parse_area
 from mapmaker.sources.services import client, commons, famous, flickr, sampling
 from mapmaker.store import web
+from support.browser import MAPMAKER, free_port
+from support.services import KEY
 
 BOX = "9.9,49.9,10.1,50.1"
 MODULES = {"commons": commons, "flickr": flickr}

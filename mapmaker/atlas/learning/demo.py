@@ -112,7 +112,8 @@ def evaluate_demo(atlas: Atlas, most: int, per_landmark: int) -> Evaluation:
 
 def teach(named: Mapping[str, Sequence[File]], zips: Sequence[File] = ()) -> Demo:
     """A classifier of the visitor's own landmarks: files by name, and zips with a folder for each."""
-    parts, names = [], []
+    parts = []
+    names: list[str | None] = []
     for name, files in [*named.items(), (None, zips)]:
         part = read_uploads(files, MAX_TAUGHT - len(names))
         parts.append(part)

@@ -154,7 +154,7 @@ def _frame(atlas: "Atlas", inside: Place | None) -> Box:
     elif inside:
         return Box.around(inside.lat, inside.lon, inside.radius_m / 4)
     else:
-        return atlas.summary.box
+        return atlas.summary.box or Box(-180, -60, 180, 75)
     distances = great_circle_m(lat[:, None], lon[:, None], lat, lon)
     away = distances[np.argmin(distances @ votes)]
     near = away <= 1.4 * np.quantile(away, share, weights=votes ** (2 if inside else 1), method="inverted_cdf")

@@ -18,7 +18,8 @@ CLOSERS = _folded("view")  # they may end one, but start a caption
 CAPTION_WORDS = _folded("""
     a at to from with for near into over under through towards toward inside outside behind around along across
     before after during above below off up down out or but not no is are was were be it its this that these those
-    my our your his her their me we you again still too also he she they i'm some another more very just what when where how
+    my our your his her their me we you again still too also he she they i'm some another more very just what when
+    where how
     view views looking seen taken visit visiting going walking here there in
     mit bei auf aus nach ist ein eine blick vor con per dal dalla nel nella una un une vue vista depuis avec dans desde
     w z na
@@ -99,7 +100,8 @@ SUBJECTS = _folded("""
     reflections restaurant roof run running sail school shadow shadows ship shop shopping show sightseeing silhouette
     smile sport sports stairs steam stone store storm subway sunny texture traffic trains transport underground usa
     vintage walk wall wave waves weather wild wine wood woods work world women
-    tier tiere alt ausflug aussicht auto bahn baustelle bäume blau blume blumen demo demonstration eisenbahn fahrrad fassade
+    tier tiere alt ausflug aussicht auto bahn baustelle bäume blau blume blumen demo demonstration eisenbahn
+    fahrrad fassade
     fenster flut gelb grün hochwasser konzert menschen nachts perspektive polizei radweg rot schatten schwarz see
     sonne spiegelung strasenbahn teich wald weiss wiese
     colori gente luce luci mare oggi ombre scultura sera sole strada acqua alberi ciel eau soleil atardecer cielo mar

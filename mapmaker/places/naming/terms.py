@@ -96,7 +96,7 @@ def term_keys(texts: Iterable[str]) -> np.ndarray:
 
 def frozen(array: np.ndarray, dtype: type) -> np.ndarray:
     """A read-only view. Numba would compile a kernel again for each mix of writable and read-only arrays."""
-    view = np.ascontiguousarray(array, dtype).view()
+    view: np.ndarray = np.ascontiguousarray(array, dtype).view()
     view.flags.writeable = False
     return view
 
@@ -159,7 +159,7 @@ def mix(value: np.uint64) -> np.uint64:
 
 
 @njit(nogil=True, cache=True)
-def _decode(data: np.ndarray, at: int) -> tuple[int, int]:
+def _decode(data: np.ndarray, at: int) -> tuple[int | np.int64, int]:
     """The code point that starts at `at`, capped at U+FFFF, and where the next starts. Arrow's text is valid UTF-8."""
     lead = np.int64(data[at])
     if lead < 0x80:
