@@ -1,5 +1,7 @@
 """The `mapmaker` command. Commands hold no logic, and import what they need only when they run."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 
@@ -16,4 +18,7 @@ def commands() -> click.Group:
 
 
 def main() -> None:
+    # Scanning the libraries' objects for garbage, during imports and again on exit, is a quarter of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     commands()(prog_name="mapmaker")
