@@ -77,9 +77,8 @@ class Upload:
 
 
 def _remove(folder: Path) -> None:
-    for path in folder.rglob(
-        "*.[zZ][iI][pP]"
-    ):  # a zip stays open for other readers, which would keep its bytes on disk
+    # A zip stays open for other readers, which would keep its bytes on disk.
+    for path in folder.rglob("*.[zZ][iI][pP]"):
         with suppress(OSError):
             os.truncate(path, 0)
     shutil.rmtree(folder, ignore_errors=True)

@@ -21,6 +21,12 @@ FORMS = {
     "semicolons and decimal commas": as_text([HEADER, *DECIMAL_COMMAS], delimiter=";"),
     "quoted decimal commas": as_text([HEADER, *DECIMAL_COMMAS]),
     "space after the comma": as_text(quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "semicolons under a name with a comma": as_text([[*row, "Name, first"] for row in (HEADER, *ROWS)], delimiter=";"),
+    "r's row numbers": as_text(
+        [HEADER, *([at, *row[:-1], row[-1] or "NA"] for at, row in enumerate(ROWS, 1))],
+        delimiter=" ",
+        quoting=csv.QUOTE_ALL,
+    ),
     "windows": as_text(lineterminator="\r\n"),
     "old mac": as_text(lineterminator="\r"),
     "doubled carriage returns": as_text(lineterminator="\r\r\n"),

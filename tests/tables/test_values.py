@@ -195,3 +195,12 @@ def test_ids_that_a_spreadsheet_rounded_merge_nothing(table):
 
 def test_the_apostrophe_that_guards_a_formula_is_not_part_of_the_text(table):
     assert table(title=["'=1+1", "'@home", "'Tis the season"]).texts("title") == ["=1+1", "@home", "'Tis the season"]
+
+
+def test_ids_that_pandas_wrote_as_decimals_are_whole_again(table):
+    assert table(id=["17.0", "v1.0"]).texts("id") == ["17", "v1.0"]
+
+
+@pytest.mark.parametrize("missing", ["NA", "NULL", "-"])
+def test_a_word_for_missing_is_no_tag(table, missing):
+    assert [tags or [] for tags in table(tags=["a;b", missing, "c"]).texts("tags")] == [["a", "b"], [], ["c"]]

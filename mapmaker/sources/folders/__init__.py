@@ -38,16 +38,7 @@ def read_folders(paths: Sequence[Path], within: "Area | None" = None, *, cache: 
 
 def holds_photos(path: Path) -> bool:
     """Whether a folder or a zip holds an image or a record of a Flickr export."""
-    return any(
-        entry.kind in ("picture", "raw") or (entry.kind == "json" and _is_export_name(entry.name))
-        for entry in list_files(path, Counter())
-    )
-
-
-def _is_export_name(name: str) -> bool:
-    stem = name.lower().removesuffix(".json")
-    is_flickr = stem.startswith("photo_") and stem[6:].isdecimal() and len(stem) > 12
-    return is_flickr or any(f".{part}" in IMAGE_SUFFIXES for part in stem.split(".")[1:])
+    return any(entry.is_of_a_photo for entry in list_files(path, Counter()))
 
 
 def _format(root: Path) -> str:

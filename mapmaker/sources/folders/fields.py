@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 # Plain JSON values, so that they can be cached. A key is present only when its value is known.
 #   position   [lat, lon]              bad_position  a position was written, but cannot be right
@@ -43,8 +43,7 @@ def layered(*layers: Fields) -> Fields:
 @lru_cache(maxsize=4096)
 def decoded(raw: bytes) -> str:
     """Writers ignore what EXIF and IPTC say about encodings, and use UTF-8 or Windows-1252."""
-    readings = from_bytes(raw, cp_isolation=["utf_8", "cp1252"], threshold=math.inf)
-    return str(max(readings, key=lambda reading: reading.multi_byte_usage, default=""))
+    return raw.decode(chardet.detect(raw, include_encodings=("utf-8", "cp1252"))["encoding"] or "utf-8", "replace")
 
 
 def tidy(text: object) -> str:

@@ -29,6 +29,8 @@ _CLUTTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _APPLE_ORIGINALS = ("originals", "Masters")
+# The JSON files of a Flickr account export and of a Google Takeout.
+_OF_AN_EXPORT = re.compile(r"(?i)photo_\d{7,}\.json|.*\.(jpe?g|hei[cf]|png|gif|webp|dng|mp4|mov)\b.*\.json")
 
 
 class Entry(NamedTuple):
@@ -38,6 +40,10 @@ class Entry(NamedTuple):
     kind: str  # one of KINDS, or "other"
     size: int
     stamp: str  # changes whenever the content may have
+
+    @property
+    def is_of_a_photo(self) -> bool:
+        return self.kind in ("picture", "raw") or bool(_OF_AN_EXPORT.fullmatch(self.name))
 
 
 def split_suffix(name: str) -> tuple[str, str]:

@@ -18,7 +18,7 @@ from mapmaker.sources.folders.listing import Entry
 from mapmaker.sources.folders.xmp import read_xmp
 from mapmaker.store.files import replacing, trim_cache
 
-VERSION = 4  # raise it whenever a reader would say something else about the same file
+VERSION = 5  # raise it whenever a reader would say something else about the same file
 BATCH = 200
 MAX_JSON_BYTES = 4 << 20
 

@@ -139,6 +139,8 @@ def _references(cells: Cells, plan: Plan, options: Options, part: Part) -> Cells
     columns = {}
     if "id" in cells:
         ids = flickr.bare_ids(values.text(cells["id"])) if plan.service else values.text(cells["id"])
+        if pc.any(pc.ends_with(ids, ".0")).as_py():  # as pandas writes whole numbers in a column with gaps
+            ids = pc.replace_substring_regex(ids, r"^(\d+)\.0$", r"\1")
         # A spreadsheet rounds long ids to 1.58E+10, which would merge different photos.
         if (rounded := values.mask(pc.match_substring(ids, "+"))).any():
             rounded = values.matches(ids, r"^\d([.,]\d+)?[eE]\+\d+$")

@@ -7,10 +7,11 @@ from functools import lru_cache
 _SPELLINGS = {
     "id": "photoid id imageid pictureid mediaid postguid guid uuid postid flickrid pageid",
     "lat": "lat latitude gpslatitude gpslat decimallatitude photolat photolatitude geolat latdd latitudee7 "
-    "breitengrad breite latitud latitudine breedtegraad szerokosc широта 纬度 緯度 y ycoord pointy northing",
+    "breitengrad breite latitud latitudine breedtegraad szerokosc широта 纬度 緯度 y ycoord pointy geometryy "
+    "northing",
     "lon": "lon longitude lng long gpslongitude gpslon gpslng gpslong decimallongitude photolon photolng "
     "photolongitude geolon geolng londd longdd longitudee7 longtitude langengrad laengengrad lange longitud "
-    "longitudine lengtegraad dlugosc долгота 经度 経度 x xcoord pointx easting",
+    "longitudine lengtegraad dlugosc долгота 经度 経度 x xcoord pointx geometryx easting",
     "position": "geometrycoordinates geometry geom thegeom wkt gpsposition gpscoordinates latlon latlng latlong "
     "latitudelongitude lonlat lnglat longlat coordinates coords position location geolocation geo gps point",
     "lat_ref": "gpslatituderef latituderef latref",
@@ -27,7 +28,8 @@ _SPELLINGS = {
     "tags": "tags usertags tagstag hashtags keywords taglist phototags tag subject hierarchicalsubject xpkeywords "
     "labels categories schlagworter stichworter motscles etiquetas",
     "image": "image imageurl imagepath imagefile img imgurl imgpath sourcefile urlz urlc urlm urll urln urls urlo "
-    "downloadurl photourl filepath path filename file photo picture thumbnailurl thumburl thumbnail url imgid name",
+    "downloadurl photourl filepath path filename file photo picture thumbnailurl thumburl thumbnail "
+    "thumb1024url thumb256url url imgid name",
     "landmark": "landmark landmarkname landmarkid",
     "accuracy": "accuracy geoaccuracy",
     "author": "author artist creator byline ownername ownerrealname ownerusername realname usernickname username",

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +20,7 @@ from mapmaker.sources.tables.header import MAX_ROWS_ABOVE, header_row
 from mapmaker.sources.tables.raw import SAMPLE_ROWS, Chunk, NotPhotosError, RawTable, distinct_names
 from mapmaker.sources.tables.streams import Block, TableFile, after_last_line, whole_lines
 
-SEPARATORS = ",;\t|"
+NO_SEPARATOR = "\x1f"  # for a table of one column
 SAMPLE_BYTES = 1 << 19
 LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r|$)")
 
@@ -65,26 +65,35 @@ def _dialect(head: bytes, wanted: Collection[str]) -> Dialect:
     if flickr.is_yfcc_row(fields := lines[0].split("\t")):
         return Dialect(distinct_names([""] * len(fields)), "\t", 0, quoted=False)
 
-    cells = [re.split(f'[{SEPARATORS}"]' if _separated(line) or is_known(line) else '[ "]', line) for line in lines]
-    index = header_row(cells, wanted)
+    index = header_row([_cells(line) for line in lines], wanted)
     line = max(lines, key=len) if index is None else lines[index]
-    # Text is full of commas and spaces but holds no tabs, so the rarest mark that occurs is the likeliest.
-    marks = "\t" if "\t" in line.strip() else SEPARATORS if _separated(line) or is_known(line) else " "
-    try:
-        sniffed = csv.Sniffer().sniff(line[:2000], marks)
-        separator, padded = sniffed.delimiter, sniffed.skipinitialspace or sniffed.delimiter == " "
-    except csv.Error:
-        separator, padded = "\x1f", False  # one column
+    # A header's names hold commas more often than semicolons, and rows hold tags with semicolons between them.
+    likeliest = "\t,;| " if index is None else "\t;|, "
+    separator, padded = _separator(line, likeliest) if len(_cells(line)) > 1 else (NO_SEPARATOR, False)
+    rows = csv.reader(
+        (text + "\n" for text in lines[lines.index(line) :]), delimiter=separator, skipinitialspace=padded
+    )
     if index is None:
-        width = len(next(csv.reader([line], delimiter=separator, skipinitialspace=padded)))
-        return Dialect(distinct_names([""] * width), separator, 0, padded=padded)
-    header = csv.reader((line + "\n" for line in lines[index:]), delimiter=separator, skipinitialspace=padded)
-    names = distinct_names(next(header))
-    return Dialect(names, separator, matches[index + header.line_num - 1].end(), padded=padded)
+        return Dialect(distinct_names([""] * len(next(rows))), separator, 0, padded=padded)
+    header, last = next(rows), index + rows.line_num - 1
+    numbers = [row[0] for row in islice(rows, 2) if len(row) == len(header) + 1 and row[-1]]
+    if numbers == ["1", "2"] and line.endswith('"'):
+        header = ["", *header]  # R leaves the column of row numbers out of the header
+    return Dialect(distinct_names(header), separator, matches[last].end(), padded=padded)
 
 
-def _separated(line: str) -> bool:
-    return any(separator in line for separator in SEPARATORS)
+def _cells(line: str) -> list[str]:
+    """Roughly, whatever the separator: enough to tell a header from a title."""
+    cells = re.split(r"[\t,;|]", line.replace('"', ""))
+    return cells if len(cells) > 1 or is_known(line) else cells[0].split()
+
+
+def _separator(line: str, likeliest: str) -> tuple[str, bool]:
+    """And whether spaces follow it."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(likeliest)
+    dialect = sniffer.sniff(line[:2000], likeliest)
+    return dialect.delimiter, dialect.skipinitialspace or dialect.delimiter == " "
 
 
 def _after_last_row(dialect: Dialect, data: bytes) -> int:

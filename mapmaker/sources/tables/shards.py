@@ -11,8 +11,6 @@ _TABLE = re.compile(
     r"(?i)(?![_~])(.*\.(csv|tsv|tab|txt|parquet|pq|jsonl?|ndjson|geojsonl?|xlsx)|yfcc[^.]*|[^.]*\d|x[a-z]{2})"
     r"(\.(gz|bz2|xz|zst))?"
 )
-# The JSON files of a Flickr account export and of a Google Takeout.
-_OF_AN_EXPORT = re.compile(r"(?i)photo_\d{7,}\.json|.*\.(jpe?g|hei[cf]|png|gif|webp|dng|mp4|mov)\b.*\.json")
 
 
 def table_files(path: Path) -> list[TableFile] | None:
@@ -23,7 +21,7 @@ def table_files(path: Path) -> list[TableFile] | None:
         return [TableFile.at(path)]
     tables = []
     for entry in list_files(path, Counter()):
-        if entry.kind in ("picture", "raw") or _OF_AN_EXPORT.fullmatch(entry.name):
+        if entry.is_of_a_photo:
             return None  # at the first photo, so that a large library is not listed twice
         if _TABLE.fullmatch(entry.name):
             tables.append(TableFile(entry.ref, entry.size))

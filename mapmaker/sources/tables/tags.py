@@ -55,7 +55,7 @@ def tag_lists(column: pa.Array, separator: str, tidy: Callable[[pa.Array], pa.Ar
 
 def _split(texts: pa.Array, mark: str) -> tuple[pa.Array, np.ndarray]:
     """The words and each row's offset into them. Words keep the mark that ends them, so that no byte is copied."""
-    data, bounds = values.content(texts)
+    data, bounds = values.content(texts.fill_null(""))  # a null may still hold the bytes of its "NA"
     cuts = np.ones(len(data) + 1, bool)
     np.equal(data, ord(mark), out=cuts[1:])
     cuts[bounds] = True
