@@ -213,6 +213,7 @@ class Atlas:
     # Features, each in a module of its own
 
     photo_table = overview.photo_table
+    places_in = overview.places_in
     cities = overview.cities
     saliency = overview.saliency
     only_city = overview.only_city

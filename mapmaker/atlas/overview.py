@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 ONE_CITY_SHARE = 0.9
 SEARCHED_PLACES = 3000  # of each scale
+WORLDS_BEST = 1500
 
 
 class Explanation(NamedTuple):
@@ -44,19 +45,27 @@ def photo_table(atlas: "Atlas", radius: str | float | None = None, *, top: int |
     return table
 
 
-def cities(atlas: "Atlas", top: int = 15, *, labels: str = "names") -> "pd.DataFrame":
+def places_in(
+    atlas: "Atlas", box: geo.Box | None, radius: str | float, *, top: int, labels: str = "names"
+) -> "pd.DataFrame":
+    """A box's share of the whole collection's best places, which so keep their names and ranks."""
+    table = atlas.places(radius, top=WORLDS_BEST if box else top, labels=labels)
+    return table[box.contains(table["lat"], table["lon"])].head(top) if box else table
+
+
+def cities(atlas: "Atlas", top: int = 15, *, labels: str = "names", box: geo.Box | None = None) -> "pd.DataFrame":
     """The top cities with the names of their top five `landmarks`, and their `saliency` from 0 to 1."""
-    table = _with_saliency(atlas, atlas.places(geo.CITY_M, top=top, labels=labels))
+    table = _with_saliency(atlas, places_in(atlas, box, geo.CITY_M, top=top, labels=labels))
     table["landmarks"] = [
         atlas.places(geo.LANDMARK_M, top=5, inside=city, labels=labels)["name"].tolist() for city in places_of(table)
     ]
     return table
 
 
-def saliency(atlas: "Atlas") -> "pd.DataFrame":
+def saliency(atlas: "Atlas", *, box: geo.Box | None = None) -> "pd.DataFrame":
     """The cities that are large enough, most salient first: the share of photos in their top ten landmarks."""
     large = np.flatnonzero(~np.isnan(_saliency(atlas.collection)))
-    table = _with_saliency(atlas, atlas.places(geo.CITY_M, top=int(large.max(initial=0)) + 1))
+    table = _with_saliency(atlas, places_in(atlas, box, geo.CITY_M, top=int(large.max(initial=0)) + 1))
     return table.dropna(subset="saliency").sort_values("saliency", ascending=False, kind="stable", ignore_index=True)
 
 
