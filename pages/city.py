@@ -45,10 +45,10 @@ with page("City") as atlas:
         picked = show_map(
             focus.atlas,
             key="city",
-            radius_m=view.radius_m,
-            inside=focus.inside,
+            radius_m=view.radius_m if steps is None else focus.place.radius_m,
+            inside=focus.inside if steps is None else focus.city,
             selected=focus.place,
-            box=camera_box(focus, view, explaining=steps is not None),
+            box=camera_box(focus, view, steps),
             labels=view.labels,
             steps=steps,
             highlight=tagged,

@@ -8,9 +8,9 @@ from mapmaker.ui import folded, state
 from mapmaker.ui.explanation import explain_places
 from mapmaker.ui.filters import selection_controls
 from mapmaker.ui.frame import MAP_HEIGHT, map_frame, over_map, require_positions
-from mapmaker.ui.index import world_tables
+from mapmaker.ui.index import LISTED_PLACES, world_tables
 from mapmaker.ui.map_view import show_map
-from mapmaker.ui.regions import places_in, region_choice
+from mapmaker.ui.regions import region_choice
 from mapmaker.ui.search import search_box, show_results
 from mapmaker.ui.shell import heading, page, sentences
 from mapmaker.ui.tiles import offer_tiles, tiles_wanted
@@ -36,13 +36,13 @@ with page("World") as atlas:
         folded.privacy(atlas)
     with map_area, sentences():
         shown = atlas.select(selection).counting(view.votes)
-        places = places_in(shown, box, view)
+        places = shown.places_in(box, view.radius_m, top=LISTED_PLACES, labels=view.labels)
     with folds:
         folded.downloads(shown, view, box=box)
     with results:
         found, tagged = show_results(shown, shown, query) if query else (None, None)
     with panel:
-        state.enter(found or world_tables(shown, places, view))
+        state.enter(found or world_tables(shown, places, view, box))
     with map_area:
         picked = show_map(
             shown,

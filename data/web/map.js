@@ -18,6 +18,13 @@ function control(map, position, node) {
   return node;
 }
 
+function graticule({ bounds: [[south, west], [north, east]], zoom }) {
+  const step = zoom < 5.5 ? 30 : zoom < 7.5 ? 10 : zoom < 9 ? 5 : 1;
+  const between = (low, high) => Array.from({ length: (high - low) / step + 2 }, (_, n) => (Math.floor(low / step) + n) * step);
+  const parallels = between(south, north).filter((lat) => Math.abs(lat) < 85);
+  return [...between(west, east).map((lon) => [[south, lon], [north, lon]]), ...parallels.map((lat) => [[lat, west], [lat, east]])];
+}
+
 function outlineLayers(map, sheet, theme, renderer) {
   const decode = (steps) => {
     const points = [];
@@ -29,6 +36,7 @@ function outlineLayers(map, sheet, theme, renderer) {
   const common = { renderer, interactive: false, smoothFactor: 0.4, fillOpacity: 1, color: theme.coast, weight: 0.7 };
   const land = sheet.land.map(decode);
   return [
+    L.polyline(graticule(sheet), { ...common, weight: 0.5, opacity: 0.45 }),
     L.polygon(land, { ...common, fill: false, weight: 5, opacity: 0.16 }),
     L.polygon(land, { ...common, fillColor: theme.land }),
     L.polygon(sheet.lakes.map(decode), { ...common, fillColor: theme.sea, weight: 0.4 }),
@@ -40,8 +48,8 @@ function markLayers(map, { disc, steps, flows = [], theme }) {
   const pen = { interactive: false, smoothFactor: 0, color: theme.mark };
   const layers = [];
   if (disc) {
-    const fill = map.getZoom() < map.getBoundsZoom(disc) + 0.5; // a disc wider than the window would tint all of it
-    layers.push(L.polygon(disc, { ...pen, className: "mm-disc", weight: 1.5, fill, fillOpacity: 0.07 }));
+    const fill = map.getZoom() < map.getBoundsZoom(disc) - 0.6; // a disc that fills the window would tint all of it
+    layers.push(L.polygon(disc, { ...pen, className: "mm-disc", weight: 1.5, fill, fillOpacity: 0.05 }));
   }
   if (steps) {
     layers.push(L.polygon(steps.start, { ...pen, weight: 1, dashArray: "3 5", fill: false }));

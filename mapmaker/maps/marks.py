@@ -11,7 +11,7 @@ _BEND = 0.16
 
 def disc(lat: float, lon: float, radius_m: float, home: View) -> np.ndarray:
     """The true circle on the sphere, which Mercator draws as an egg."""
-    bearing, phi, arc = np.linspace(0, 2 * np.pi, 97), np.radians(lat), radius_m / EARTH_RADIUS_M
+    bearing, phi, arc = np.linspace(0, 2 * np.pi, 241), np.radians(lat), radius_m / EARTH_RADIUS_M
     sine = np.sin(phi) * np.cos(arc) + np.cos(phi) * np.sin(arc) * np.cos(bearing)
     east = np.arctan2(np.sin(bearing) * np.sin(arc) * np.cos(phi), np.cos(arc) - np.sin(phi) * sine)
     return np.column_stack([np.degrees(np.arcsin(sine)), home.near_lon(lon) + np.degrees(east)])

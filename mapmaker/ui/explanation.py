@@ -40,10 +40,12 @@ def explain_place(atlas: "Atlas", shown: "Atlas", place: Place) -> np.ndarray | 
         return None
     steps, tags = shown.explain(place)
     with panel:
-        st.caption(
-            f"A disc with a radius of {format_length(place.radius_m)} slid to the mean of the votes under it, and "
-            f"came to rest here after {counted(len(steps) - 1, 'step')}. The map shows its way."
+        way = (
+            f"The one on the map came to rest here after {counted(len(steps) - 1, 'step')}."
+            if len(steps) > 1
+            else "Here it rests at once."
         )
+        st.caption(f"A disc with a radius of {format_length(place.radius_m)} slides to the mean of its votes. {way}")
         if len(tags):
             best = tags.head(_SHOWN_TAGS).round(1)
             show_table(best, _TAG_COLUMNS, key="tag_scores", label="The scores of its tags")

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import streamlit as st
 
 from mapmaker.errors import DataError
-from mapmaker.geo import CITY_M, LANDMARK_M, Box, format_length
+from mapmaker.geo import CITY_M, LANDMARK_M, Box, format_length, great_circle_m
 from mapmaker.places.level import same_scale
 from mapmaker.places.place import Place, places_of
 from mapmaker.places.selection import Selection
@@ -51,11 +52,12 @@ def focus_on(atlas: "Atlas", place: Place, selection: Selection, view: View) -> 
     return Focus(atlas, place, place if holds_smaller else _found_again(atlas, city, view), ancestors)
 
 
-def camera_box(focus: Focus, view: View, *, explaining: bool) -> Box | None:
+def camera_box(focus: Focus, view: View, steps: np.ndarray | None) -> Box | None:
     """What the map should frame; None leaves that to the map, which frames the best landmarks."""
     place = focus.place
-    if explaining:
-        return Box.around(place.lat, place.lon, 3 * place.radius_m)
+    if steps is not None:
+        farthest_m = great_circle_m(*steps.T, place.lat, place.lon).max()
+        return Box.around(place.lat, place.lon, max(farthest_m + 1.2 * place.radius_m, 2.5 * place.radius_m))
     if view.scale_m >= 10_000:
         return Box.around(place.lat, place.lon, 3 * view.scale_m)
     if place != focus.inside:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 import streamlit as st
 
-from mapmaker.geo import CITY_M, format_length
+from mapmaker.geo import CITY_M, Box, format_length
 from mapmaker.places.place import Place
 from mapmaker.places.saliency import LEAST_PHOTOS, LEAST_VOTES
 from mapmaker.ui.listing import NAME, PHOTOS, RANK, Column, show_table
-from mapmaker.ui.view import View
+from mapmaker.ui.view import View, offer_larger_scale
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
@@ -26,7 +26,8 @@ def ranked_places(
     summary = atlas.summary
     if places.empty:
         needed = f"{summary.least_votes} {_VOTERS[summary.voter]}" if summary.least_votes > 1 else "a photo"
-        st.caption(f"No place here at {format_length(view.radius_m)}: one needs {needed}. Try a larger scale.")
+        st.caption(f"No place here at {format_length(view.radius_m)}: one needs {needed}.")
+        offer_larger_scale(view)
         return None
     columns = [RANK, NAME, *_counts(atlas)]
     if places["share"].notna().any():
@@ -38,34 +39,37 @@ def ranked_places(
     return show_table(places, columns, key="ranked", label="Ranked places", selected=selected.id if selected else None)
 
 
-def world_tables(atlas: "Atlas", places: pd.DataFrame, view: View) -> str | None:
+def world_tables(atlas: "Atlas", places: pd.DataFrame, view: View, box: Box | None) -> str | None:
     """Three tabs, of which only the open one is computed."""
     ranked, cities, saliency = st.tabs(["Places", "Top cities", "Saliency"], key="table", on_change="rerun")
     if cities.open:
         with cities:
-            return _top_cities(atlas, view.labels)
+            return _top_cities(atlas, box, view.labels)
     if saliency.open:
         with saliency:
-            return _salient_cities(atlas)
+            return _salient_cities(atlas, box)
     with ranked:
         return ranked_places(atlas, places, view)
 
 
-def _top_cities(atlas: "Atlas", labels: str) -> str | None:
-    cities = atlas.cities(_TOP_CITIES, labels=labels)
+def _top_cities(atlas: "Atlas", box: Box | None, labels: str) -> str | None:
+    cities = atlas.cities(_TOP_CITIES, labels=labels, box=box)
+    if cities.empty:
+        st.caption("There is no city here to list with its landmarks.")
+        return None
     st.caption("Each city with its distinctive tags and its top five landmarks.")
     columns = (RANK, NAME._replace(title="City"), *_counts(atlas))
     return show_table(cities, columns, key="cities", label="Top cities")
 
 
-def _salient_cities(atlas: "Atlas") -> str | None:
-    cities = atlas.saliency().assign(note=None)
+def _salient_cities(atlas: "Atlas", box: Box | None) -> str | None:
+    cities = atlas.saliency(box=box).assign(note=None)
     st.caption(
         "The share of a city's photos that its top ten landmarks hold, "
         f"among cities with at least {LEAST_VOTES} {_VOTERS[atlas.summary.voter]} and {LEAST_PHOTOS} photos."
     )
     if cities.empty:
-        st.caption("No city in this collection is that large.")
+        st.caption("No city here is that large.")
         return None
     half = min(_SALIENT_CITIES, (len(cities) + 1) // 2)
     clicked = None

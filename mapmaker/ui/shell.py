@@ -92,7 +92,8 @@ def _masthead(title: str) -> st.delta_generator.DeltaGenerator:
 
 def _collection(atlas: "Atlas") -> None:
     summary = atlas.summary
-    st.html(f'<p class="collection"><bdi>{html.escape(summary.title)}</bdi> · {counted(summary.photos, "photo")}</p>')
+    title, photos = html.escape(summary.title), counted(summary.photos, "photo")
+    st.html(f'<p class="collection"><bdi>{title}</bdi><span> · {photos}</span></p>')
 
 
 def _sample_banner() -> None:

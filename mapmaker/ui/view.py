@@ -9,6 +9,7 @@ from mapmaker.ui.url import Parameter
 
 BANDWIDTHS = (0.3, 0.4, 0.5, 0.7, 1.0, 1.4, 2.0, 2.5, 3.0)
 
+_SCALES = {format_length(each).replace(" ", ""): each for each in SCALES_M}
 _BANDWIDTH = Parameter("bandwidth", {f"{factor:g}": factor for factor in BANDWIDTHS}, 1.0)
 _TALKS_LABELS = Parameter("labels", {"ratio": True}, False)
 _COUNT_PHOTOS = Parameter("votes", {"photo": True}, False)
@@ -23,7 +24,7 @@ class View(NamedTuple):
 
 def view_sliders(opening_scale_m: float) -> View:
     """Draw the two sliders, and return the view that they and `method_switches` ask for."""
-    scale = Parameter("scale", {format_length(each).replace(" ", ""): each for each in SCALES_M}, opening_scale_m)
+    scale = Parameter("scale", _SCALES, opening_scale_m)
     with st.container(key="sliders", horizontal=True, gap="medium", wrap=False):
         st.select_slider(
             "Scale",
@@ -45,6 +46,12 @@ def view_sliders(opening_scale_m: float) -> View:
         labels="ratio" if _TALKS_LABELS.value else "names",
         votes="photo" if _COUNT_PHOTOS.value else "auto",
     )
+
+
+def offer_larger_scale(view: View) -> None:
+    if larger := [(text, scale_m) for text, scale_m in _SCALES.items() if scale_m > view.scale_m]:
+        text, scale_m = larger[-1]
+        st.button(f"Try {format_length(scale_m)}", on_click=st.query_params.update, kwargs={"scale": text})
 
 
 def method_switches(voter: str, *, tagged: bool) -> None:

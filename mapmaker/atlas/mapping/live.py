@@ -74,7 +74,7 @@ def _spots(scene: Scene, view: View, extras: Extras) -> tuple[list[Spot], list[P
     pictured = scene.to_picture(places, landmarks) if extras.pictures else []
     rosters = rosters_of(scene.atlas, pictured, wait=False)
     spots = scene.spots(places, landmarks, rosters)
-    if (chosen := extras.selected) and chosen.radius_m == scene.radius_m:
+    if (chosen := extras.selected) and (chosen.radius_m == scene.radius_m or not spots):
         # The selected place always has its label. The best few have theirs anyway, and moving them would be a jolt.
         nth = next((nth for nth, spot in enumerate(spots) if spot.id == chosen.id), len(spots) + 9)
         if nth >= 5:

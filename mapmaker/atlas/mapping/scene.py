@@ -19,7 +19,7 @@ from mapmaker.places.place import Place, places_of
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
-    from mapmaker.atlas.pictures_choice import Pick
+    from mapmaker.atlas.pictures.choice import Pick
 
 Rosters = dict[str, tuple[Picture, ...]]  # by place id
 PICTURED = 24  # of a list's places, the first get a thumbnail

@@ -6,8 +6,6 @@ function cell(kind, value) {
   if (kind === "name") {
     td.append(Object.assign(element("button", "", value.name), { dir: "auto" }));
     if (value.mark) td.append(element("span", "mark", value.mark));
-    if (value.note) td.append(Object.assign(element("div", "note", value.note), { title: value.note }));
-    if (value.landmarks) td.append(element("div", "landmarks", value.landmarks));
   } else if (kind === "share" && value !== null) {
     td.append(element("span", "", value > 0 && value < 0.005 ? "<1%" : `${Math.round(value * 100)}%`));
     td.style.setProperty("--share", `${Math.min(value, 1) * 100}%`);
@@ -28,13 +26,18 @@ export default function ({ data, parentElement, setTriggerValue }) {
   table.ariaLabel = data.label;
   const headings = data.columns.map((column) => Object.assign(element("th", column.kind, column.title), { title: column.help }));
   table.createTHead().insertRow().append(...headings);
-  const body = table.createTBody();
+  const nameColumn = data.columns.findIndex((column) => column.kind === "name");
   for (const { id, cells } of data.rows) {
-    const row = body.insertRow();
-    if (id) {
-      Object.assign(row, { className: "link", onclick: () => choose(id) });
-      row.ariaCurrent = id === data.selected ? "true" : null;
-    }
+    const entry = table.appendChild(element("tbody", id ? "link" : ""));
+    if (id) Object.assign(entry, { onclick: () => choose(id), ariaCurrent: id === data.selected ? "true" : null });
+    const row = entry.insertRow();
     row.append(...cells.map((value, index) => cell(data.columns[index].kind, value)));
+    const { note, landmarks } = cells[nameColumn] ?? {};
+    if (!note && !landmarks) continue;
+    // What is said of a place runs on beneath its figures.
+    const beneath = Object.assign(entry.insertRow().insertCell(), { className: "beneath", colSpan: cells.length - nameColumn });
+    for (const before of [...row.cells].slice(0, nameColumn)) before.rowSpan = 2;
+    if (note) beneath.append(Object.assign(element("div", "note", note), { title: note }));
+    if (landmarks) beneath.append(element("div", "landmarks", landmarks));
   }
 }
