@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from multiprocessing import get_context
 from typing import TypeVar
@@ -40,6 +40,18 @@ def in_ranges(work: Callable[[int, int], Result], size: int, *, least: int = 20_
     """Call `work(start, stop)` on all cores for consecutive ranges of at least `least` that cover `size`."""
     parts = max(1, min(size // least, 8 * core_count()))
     return in_threads(lambda part: work(size * part // parts, size * (part + 1) // parts), range(parts))
+
+
+@contextmanager
+def meanwhile(work: Callable[[Item], object], items: Iterable[Item]) -> Iterator[None]:
+    """Fill a cache on another thread, item by item, while the block runs. The block meets any error for itself."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        for item in items:
+            pool.submit(work, item)
+        yield
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def run_tasks(

@@ -19,6 +19,7 @@ from mapmaker.places.level import Level
 from mapmaker.report import Report
 from mapmaker.store import parts
 from mapmaker.store.folder import AtlasFolder, new_generation
+from mapmaker.workers import meanwhile
 
 LEVEL_COLUMNS = ("lat", "lon", "votes", "photographers", "photos")
 NAMED_PLACES = 20_000  # of each scale; those below are named when they are asked for
@@ -29,7 +30,8 @@ def write_atlas(collection: Collection, path: Path, about: dict[str, Any], named
     """Store the photos, the places of the four scales and `about`, which says what they were made from."""
     summary = collection.summary()
     scales = geo.SCALES_M if summary.located else ()
-    with new_generation(path) as generation:
+    # Each step has stretches on one core, which the other thread fills.
+    with new_generation(path) as generation, meanwhile(collection.level, scales):
         parts.write_photos(collection.photos(), generation)
         generation.write("terms", collection.terms().to_table())
         for radius_m in progress.track(scales, "Finding and naming places", len(scales)):
