@@ -42,6 +42,7 @@ def build(
     within: str | Area | None = None,
     columns: Mapping[str, str] | None = None,
     votes: str = "auto",
+    crowd: bool = False,
     title: str | None = None,
     named_places: int = NAMED_PLACES,
 ) -> Atlas:
@@ -56,6 +57,7 @@ def build(
         "sources": {address: _signature(address) for address in map(address_of, given) if address},
         "parameters": {"within": area and area.name, "box": area and list(area.box), "columns": dict(columns or {})},
         "votes": votes,
+        "crowd": crowd,
     }
     same_reading = previous is not None and _agree(
         previous, about | {"written_by": __version__}, "parameters", "written_by"
@@ -67,28 +69,26 @@ def build(
     unchanged = {
         address for address, sign in about["sources"].items() if same_reading and sign and known.get(address) == sign
     }
-    same_places = same_reading and previous is not None and _agree(previous, about, "votes")
+    same_places = same_reading and previous is not None and _agree(previous, about, "votes", "crowd")
 
     if not (same_places and len(unchanged) == len(given)):
         photos = _read(given, area, columns, previous, unchanged)
         about["digest"] = _digest(photos) if len(photos) <= 1_000_000 else None
         if not (same_places and previous and about["digest"] and _agree(previous, about, "digest", "sources")):
             memory.check_fits(f"Finding the places of {len(photos):,} photos", WORKING_BYTES_A_PHOTO * len(photos))
-            atlas = Atlas(photos, title=title or loading.title_of(given), votes=votes)
+            atlas = Atlas(photos, title=title or loading.title_of(given), votes=votes, crowd=crowd)
             write_atlas(atlas.collection, folder, about, named_places)
     _adopt_corrections(given, folder)
     return loading.load(folder)
 
 
-def open_automatic(
-    *given: Source, within: str | Area | None = None, columns: Mapping[str, str] | None = None, votes: str = "auto"
-) -> Atlas:
+def open_automatic(*given: Source, **options: Any) -> Atlas:
     """Like `load`, but kept as an atlas in the user's data folder, so that the next time is quick."""
     folder = loading.automatic_folder(given)
     trim_cache()
     if folder is None or (len(given) == 1 and loading.open_stored(given[0])):
-        return loading.load(*given, within=within, columns=columns, votes=votes)
-    return build(*given, output=folder, within=within, columns=columns, votes=votes, named_places=QUICKLY_NAMED_PLACES)
+        return loading.load(*given, **options)
+    return build(*given, output=folder, named_places=QUICKLY_NAMED_PLACES, **options)
 
 
 def recent(most: int = 12) -> list[Recent]:

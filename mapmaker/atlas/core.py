@@ -39,13 +39,14 @@ class Atlas:
         *,
         title: str = "these photos",
         votes: str = "auto",
+        crowd: bool = False,
         transient: bool = False,
         key: str | None = None,
         corrections: Corrections | None = None,
         folder: Path | None = None,
     ) -> None:
         if isinstance(photos, Photos):
-            traits = traits_of(photos, title=title, votes=votes, transient=transient)
+            traits = traits_of(photos, title=title, votes=votes, crowd=crowd, transient=transient)
             photos = Collection(photos, traits, key or uuid.uuid4().hex)
         self.collection, self.corrections, self.folder = photos, corrections or Corrections(), folder
 

@@ -25,17 +25,19 @@ def load(
     within: str | Area | None = None,
     columns: Mapping[str, str] | None = None,
     votes: str = "auto",
+    crowd: bool = False,
     trusted: bool = True,
     title: str | None = None,
 ) -> Atlas:
     """Open tables, folders, zips, URLs of tables, atlases or DataFrames as one atlas.
 
     `within` is a town's name, "west,south,east,north" or "lat,lon,radius". `columns` says which column is
-    which, as in {"lat": "y"}. `votes` is "photographer", "day" or "photo". `trusted=False` is for a
-    stranger's upload: it cannot name local files, and nothing about it is stored.
+    which, as in {"lat": "y"}. `votes` is "photographer", "day" or "photo". `crowd` says that these are many
+    people's public photos though few photographers are named, so that no spot is private by default.
+    `trusted=False` is for a stranger's upload: it cannot name local files, and nothing about it is stored.
     """
     area = as_area(within)
-    if trusted and len(given) == 1 and (stored := open_stored(given[0])):
+    if trusted and len(given) == 1 and (stored := open_stored(given[0])) and not (crowd and stored.summary.personal):
         if area:
             stored = stored.around(area.box)
             if not (inside := area.contains(stored.photos.lat, stored.photos.lon)).any():
@@ -45,7 +47,8 @@ def load(
     photos = read_sources(given, area, columns, trusted=trusted)
     folder = automatic_folder(given) if trusted else None
     corrections = Corrections(folder, corrections_of(given) if trusted else ())
-    return Atlas(photos, title=title or title_of(given), votes=votes, transient=not trusted, corrections=corrections)
+    title = title or title_of(given)
+    return Atlas(photos, title=title, votes=votes, crowd=crowd, transient=not trusted, corrections=corrections)
 
 
 def sample(photos: int = 100_000, seed: int = 0) -> Atlas:

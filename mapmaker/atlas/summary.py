@@ -51,14 +51,14 @@ class Summary(Traits):
         return cls(**{field.name: stored[field.name] for field in fields(cls)})
 
 
-def traits_of(photos: Photos, *, title: str, votes: str, transient: bool) -> Traits:
+def traits_of(photos: Photos, *, title: str, votes: str, crowd: bool, transient: bool) -> Traits:
     voter = choose_voter(photos, votes)
     return Traits(
         title=title,
         voter=voter,
         least_votes=least_votes(voter, int(np.count_nonzero(photos.located))),
         precise_only=mostly_precise(photos),
-        personal=is_personal(photos),
+        personal=not crowd and is_personal(photos),
         simulated=any(report.format == "simulated" for report in photos.reports),
         transient=transient,
         selection="",

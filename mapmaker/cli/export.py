@@ -7,7 +7,7 @@ import click
 
 from mapmaker import progress
 from mapmaker.cli.app import app
-from mapmaker.cli.options import atlas_source
+from mapmaker.cli.options import atlas_source, explain_privacy
 from mapmaker.cli.places import labels_option
 
 if TYPE_CHECKING:
@@ -48,4 +48,5 @@ def export(atlas: "Atlas", output: Path, **options: Any) -> None:
     """Write a map, a poster or a table, as the file's suffix says."""
     from mapmaker.atlas import mapping
 
+    explain_privacy(atlas)
     progress.notice(f"Wrote {mapping.export(atlas, output, **options)}.")

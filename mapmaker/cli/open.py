@@ -3,7 +3,7 @@
 import click
 
 from mapmaker.cli.app import app, offline
-from mapmaker.cli.options import reading, show_reports
+from mapmaker.cli.options import explain_privacy, reading, show_reports
 from mapmaker.cli.terminal import terminal_progress
 
 
@@ -22,6 +22,7 @@ def open_app(
     within: str | None,
     columns: dict[str, str] | None,
     votes: str,
+    crowd: bool,
     port: int | None,
     no_browser: bool,
     public: bool,
@@ -36,10 +37,11 @@ def open_app(
         from mapmaker.atlas import open_automatic
 
         with terminal_progress():
-            atlas = open_automatic(*sources, within=within, columns=columns, votes=votes)
+            atlas = open_automatic(*sources, within=within, columns=columns, votes=votes, crowd=crowd)
             show_reports(atlas)
-    elif within or columns or votes != "auto":
-        raise click.UsageError("--within, --column and --votes need a SOURCE.")
+            explain_privacy(atlas)
+    elif within or columns or crowd or votes != "auto":
+        raise click.UsageError("--within, --column, --votes and --crowd need a SOURCE.")
     server.serve(
         atlas,
         address=address,

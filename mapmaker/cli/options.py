@@ -48,7 +48,7 @@ def common(command: Command) -> Command:
 
 
 def reading(command: Command) -> Command:
-    """Adds the options of `mapmaker.load`: `within`, `columns` and `votes`."""
+    """Adds the options of `mapmaker.load`: `within`, `columns`, `votes` and `crowd`."""
     return _with(
         command,
         click.option("--within", metavar="NAME|BOX", help="Read only a town, west,south,east,north or lat,lon,radius."),
@@ -66,6 +66,7 @@ def reading(command: Command) -> Command:
             metavar="photographer|day|photo",
             help="What counts as one vote [photographer if there are 20, else day, else photo].",
         ),
+        click.option("--crowd", is_flag=True, help="These are many people's public photos, though few are named."),
     )
 
 
@@ -73,12 +74,12 @@ def atlas_source(command: Command) -> Command:
     """Adds SOURCE..., the reading options, the filters and `common`; the command receives `atlas`."""
 
     @functools.wraps(command)
-    def run(sources: tuple[str, ...], within: str | None, columns: dict[str, str], votes: str, **options: Any) -> Any:
+    def run(sources: tuple[str, ...], **options: Any) -> Any:
         from mapmaker.atlas import load
         from mapmaker.places.selection import Selection
 
         selection = Selection.parse(**{name: options.pop(name) for name in FILTERS})
-        atlas = load(*sources, within=within, columns=columns, votes=votes)
+        atlas = load(*sources, **{name: options.pop(name) for name in ("within", "columns", "votes", "crowd")})
         if atlas.folder is None:
             show_reports(atlas)
         if atlas.summary.simulated:
@@ -106,6 +107,15 @@ def show_reports(atlas: "Atlas") -> None:
     for report in atlas.reports:
         for line in report.lines():
             progress.notice(line)
+
+
+def explain_privacy(atlas: "Atlas") -> None:
+    """A table without its photographer column looks like one person's, whose every landmark is a home."""
+    if not atlas.summary.photographers and (spots := len(atlas.collection.regular_spots())):
+        progress.notice(
+            f"These are taken as one person's photos, so spots photographed in many months ({spots:,}) are private. "
+            "If they are many people's, add --crowd."
+        )
 
 
 def _column_choices(pairs: tuple[str, ...]) -> dict[str, str]:

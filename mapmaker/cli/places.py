@@ -7,7 +7,7 @@ import click
 
 from mapmaker import progress
 from mapmaker.cli.app import app
-from mapmaker.cli.options import atlas_source, common, output_format, reading, show_reports
+from mapmaker.cli.options import atlas_source, common, explain_privacy, output_format, reading, show_reports
 from mapmaker.cli.output import show
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def places(atlas: "Atlas", radius: str, inside: str | None, labels: str, top: in
     """List the places that people photograph, best first."""
     table = atlas.places(radius, top=_rows(top, format), inside=inside, labels=labels)
     progress.notice(atlas.summary.voter_sentence)
+    explain_privacy(atlas)
     share = ["share"] if inside else ["city", "city_share"]
     show(table, format, brief=["rank", "name", "votes", "photos", *share, "lat", "lon", "private", "tags"])
     if not len(table):

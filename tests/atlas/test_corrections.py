@@ -83,6 +83,14 @@ def test_a_landmark_that_a_crowd_photographs_all_year_is_not_private():
     assert not mapmaker.load(two_towns()).places().private.any()
 
 
+def test_a_table_without_photographers_is_personal_until_it_is_called_a_crowds(tmp_path):
+    table(crowd(*HOME, 90)).drop(columns="photographer").to_csv(source := tmp_path / "anonymous.csv")
+    stored = mapmaker.build(source, output=tmp_path / "atlas")
+    assert stored.places().private.all()
+    assert not mapmaker.load(stored.folder, crowd=True).places().private.any()
+    assert mapmaker.build(source, output=stored.folder, crowd=True).shareable()[1] == (0, 0)
+
+
 def test_damaged_corrections_stop_rather_than_uncover(source, tmp_path):
     mapmaker.build(source, output=tmp_path / "atlas").hide("Obelisk")
     (tmp_path / "atlas" / "corrections.json").write_text('{"version": 1, "corr')
