@@ -74,6 +74,32 @@ def test_a_park_is_not_named_after_a_far_village():
     assert names(photos, radius="100km") == ["Blue Caldera National Park"]
 
 
+def test_a_park_is_not_named_after_a_village_at_its_gate_or_a_sight_in_it():
+    springdale = crowd(37.1889, -112.9986, 40)
+    gate = with_tags(springdale, ("springdale", 20), ("Red Gorge National Park", 12))
+    sight = with_tags(crowd(42.94, -122.10, 40), ("Fort Adams", 20), ("Blue Caldera", 23))
+    assert names(gate, radius="100km") == ["Red Gorge National Park"]
+    assert names(sight, radius="100km") == ["Blue Caldera"]
+
+
+def test_a_title_used_everywhere_does_not_beat_a_tag():
+    spots = [crowd(41.9061, 12.4823 + n / 100, 30 - n, first=50 * n) for n in range(2)]
+    tagged = [with_tags(spot, (tag, 6)) for spot, tag in zip(spots, ("obelisco", "aqueduct"), strict=True)]
+    assert names(*(spot.assign(title="Grand Adventure") for spot in tagged)) == ["Obelisco", "Aqueduct"]
+
+
+@pytest.mark.parametrize("name", ["Road to Nowhere", "The Pickle", "MOCA", "San Paolo in Catene"])
+def test_titles_spell_a_tag_that_is_no_plain_phrase(name):
+    titles = [name, f"At {name}, again"] + [""] * 28
+    assert names(crowd(*ROME, 30, tag=name.lower().replace(" ", "")).assign(title=titles)) == [name]
+
+
+def test_a_sight_keeps_the_name_that_its_district_borrowed():
+    assert (
+        names(crowd(48.8462, 2.3464, 30, tag="Panthéon"), crowd(*ROME, 40, tag="Pantheon", first=50))[1] == "Panthéon"
+    )
+
+
 def test_a_landmark_column_names_its_place():
     assert names(crowd(*ROME, 30, tag="steps").assign(landmark="Scalinata")) == ["Scalinata"]
 
@@ -99,10 +125,28 @@ class TestPersonalLibrary:
         assert second.startswith("Summer with Ada (Venice, ")
 
     @pytest.mark.parametrize(
-        "album", [None, "DCIM", "2019", "Photos from 2019", "100CANON", "Camera Roll", "2019-05-04"]
+        "album",
+        [
+            *(None, "DCIM", "2019", "Photos from 2019", "Fotos von 2019", "2019-05-04", "05 May", "100CANON"),
+            *("101MSDCF", "Camera Roll", "Camera Uploads", "Google Photos", "WhatsApp Images", "New folder (2)"),
+        ],
     )
     def test_then_the_town_with_a_bearing_and_a_date(self, album):
         assert names(self.spot(album=album, title="IMG_0042.JPG")) == ["Venice, 400 m NE, May 2019"]
+
+    @pytest.mark.parametrize(
+        "title",
+        [
+            "WhatsApp Image 2019-05-04 at 12.00.01",
+            "PXL_20190504_120001.MP",
+            "FullSizeRender",
+            "P1010203",
+            "my_pier.jpg",
+        ],
+    )
+    def test_never_a_file_name(self, title):
+        days = pd.date_range("2019-05-04", periods=12)
+        assert names(self.spot(title=title, taken=days)) == ["Venice, 400 m NE, May 2019"]
 
 
 def test_names_depend_neither_on_row_order_nor_on_how_many_are_asked_for():
@@ -136,8 +180,12 @@ def test_a_great_many_photos_on_one_spot():
         ("museumsinsel", "Museumsinsel"),
         ("stonehenge", "Stonehenge"),
         ("montmartre", "Montmartre"),
+        ("lighthouse", "Lighthouse"),
+        ("knightsbridge", "Knightsbridge"),
+        ("stonetown", "Stonetown"),
+        ("millenniumbridge", "Millennium Bridge"),
     ],
 )
 def test_run_together_tags_get_their_spaces(tag, name):
-    known = {"frauen", "kirche", "theater", "prager", "stone"}
+    known = {"frauen", "kirche", "theater", "prager", "stone", "light", "knights"}
     assert capitalise(split_words(tag, set(), known.__contains__)) == name

@@ -1,6 +1,8 @@
 """Everything known about each place that might name it, gathered in batches on all cores."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from mapmaker.places.naming.evidence import Term, Usage
 from mapmaker.places.naming.tally import Sample, sample_places, tally
 from mapmaker.places.naming.terms import TermReader
 from mapmaker.places.naming.towns import hearts, nearby_towns
-from mapmaker.workers import core_count, in_threads
+from mapmaker.workers import core_count, in_order
 
 # Photos read for each place. The budget follows the rank alone, so that a longer list starts with the same names.
 BUDGETS = ((30, 3000), (300, 600), (2000, 300), (np.inf, 150))
@@ -31,6 +33,7 @@ class Clues(NamedTuple):
     landmarks: list[tuple[str, float]]  # with the share of the voters
     albums: list[tuple[str, float]]
     dates: str
+    titles: Callable[[], list[str]]  # read only for the few names that need them
 
 
 def gather_clues(
@@ -66,13 +69,18 @@ def gather_clues(
             _commonest(photos, sample, "landmark"),
             _commonest(photos, sample, "album"),
             [_dates(photos.taken[batch.of(place)]) if personal else "" for place in range(len(sample.voters))],
+            [partial(_titles, photos, rows) for rows in np.split(sample.rows, sample.offsets[1:-1])],
         )
         return list(map(Clues, *columns))
 
     runs = [slice(*run) for run in batches(np.r_[0, np.cumsum(np.minimum(sizes, budgets) + 10)], BATCH_PHOTOS)]
-    for start in range(0, len(runs), step := 8 * core_count()):
-        for batch in in_threads(of_batch, runs[start : start + step]):
+    with ThreadPoolExecutor(core_count()) as pool:  # it reads on while the caller names
+        for batch in in_order(pool, of_batch, runs, 2 * core_count()):
             yield from batch
+
+
+def _titles(photos: Photos, rows: np.ndarray) -> list[str]:
+    return photos.column("title").take(rows).drop_null().to_pylist() if photos.has("title") else []
 
 
 def _commonest(photos: Photos, sample: Sample, column: str) -> list[list[tuple[str, float]]]:

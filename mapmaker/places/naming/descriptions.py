@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import count
 
 from mapmaker.places.naming import lexicon
-from mapmaker.places.naming.clues import TOWN_SCALE_M
 from mapmaker.places.naming.judging import MAX_LENGTH
 from mapmaker.places.naming.neighbours import Landmark
 from mapmaker.places.naming.surroundings import CITY_PEOPLE, Surroundings
@@ -14,12 +13,12 @@ from mapmaker.sources.folding import fold
 from mapmaker.sources.gazetteer import Town
 
 BESIDE_M, DISTRICT_M = 400, 700  # in a town, a place is described from a named place or a district this close
-_FILING_WORDS = (lexicon.NOISE - lexicon.OCCASIONS) | lexicon.CAPTION_WORDS | {"roll", "new", "folder", "all", "may"}
+_FILING_WORDS = (lexicon.NOISE - lexicon.OCCASIONS) | lexicon.CAPTION_WORDS | lexicon.JOINERS | lexicon.FILING
 
 
 def album_name(around: Surroundings) -> str | None:
     """The album of most of a small place's photos, unless it is mere filing, like "DCIM" or "Photos from 2019"."""
-    for album, share in around.place.albums[:1] if around.radius_m < TOWN_SCALE_M else ():
+    for album, share in () if around.wide else around.place.albums[:1]:
         if share >= 0.4 and not _FILING_WORDS.issuperset(map(fold, re.findall(r"[^\W\d_]{2,}", album))):
             return album
     return None
@@ -40,7 +39,7 @@ def _whereabouts(around: Surroundings, landmark: Landmark | None, personal: bool
         yield from (coordinates(place.lat, place.lon, decimals) for decimals in (2, 3, 4))
         return
     if isinstance(origin, Town) and distance_m(origin, place) < around.radius_m:
-        larger = origin.population > CITY_PEOPLE and around.radius_m < TOWN_SCALE_M
+        larger = origin.population > CITY_PEOPLE and not around.wide and not around.is_district(origin)
         yield f"Central {origin.name}" if larger or around.is_parent(origin.name) else origin.name
     yield from (f"{origin.name}, {bearing}" for bearing in bearings(origin, place))
 

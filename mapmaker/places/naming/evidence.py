@@ -27,6 +27,7 @@ class Term(NamedTuple):
     text: str
     voters: int  # who use it here
     precision: float  # their share of all who use it
+    usual: float  # the share of all other voters who use it elsewhere
     event: bool  # its dates huddle
     tagged: bool  # someone uses it as a tag
     titled: bool  # someone writes it so in a title, and not as a tag
@@ -50,7 +51,10 @@ class Usage:
         self.voters = sample.voters[self.place]
         scale = sample.scale[self.place]
         anywhere, taggers = background.lookup(self.keys)
-        self.precision = self.here * scale / np.maximum(anywhere, self.here * scale)
+        users = self.here * scale
+        elsewhere = np.maximum(anywhere - users, 0)
+        self.precision = users / (users + elsewhere)
+        self.usual = elsewhere / np.maximum(background.all_voters - users, 1)
         self.taggers_anywhere = np.maximum(np.maximum(taggers, self.taggers_here * scale), 1)
         self.wordlike = (self.keys & MACHINE == 0) & ~np.isin(self.keys, _noise_keys())
 
@@ -95,9 +99,10 @@ class Usage:
         best = best_of_groups(of_term, forms.owners * (hashes & np.uint64(255)), hashes, 1)[chosen.searchsorted(terms)]
         best_tags = best_of_groups(of_term, forms.marked, hashes, 1)[chosen.searchsorted(tags)]
 
-        events = self._events(photos, uses, term, self.place[chosen])[chosen.searchsorted(terms)]
+        events = self._events(photos, uses, term, chosen)[chosen.searchsorted(terms)]
         here, titled = self.here[terms], forms.owners[best] > forms.marked[best]
-        columns = here, self.precision[terms], events & (here > 1), self.taggers_here[terms] > 0, titled
+        tagged = self.taggers_here[terms] > 0
+        columns = here, self.precision[terms], self.usual[terms], events, tagged, titled
         written = map(Term, self.reader.texts(example[best]), *(column.tolist() for column in columns))
         return self.reader.texts(example[best_tags]), list(written)
 
@@ -105,8 +110,9 @@ class Usage:
         cuts = np.searchsorted(self.place[chosen], np.arange(len(self.sample.voters) + 1)).tolist()
         return [values[start:stop] for start, stop in pairwise(cuts)]
 
-    def _events(self, photos: Photos, uses: np.ndarray, term: np.ndarray, place: np.ndarray) -> np.ndarray:
+    def _events(self, photos: Photos, uses: np.ndarray, term: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         """Which terms are used on a few days only, or in one season at a place that is visited all year."""
+        place, here = self.place[chosen], self.here[chosen]
         if self.background.days < 2 * EVENT_DAYS or not photos.has("taken"):
             return np.zeros(len(place), bool)
         taken, sample = photos.taken[self.sample.rows], self.sample
@@ -123,7 +129,8 @@ class Usage:
         places = np.repeat(np.arange(len(sample.voters)), np.diff(sample.offsets))
         variance, all_year = spreads(term, moments[:, self.uses.photos[uses]], len(place))
         usual = spreads(places, moments, len(sample.voters))[1][place]
-        return (variance < EVENT_DAYS**2 / 12) | ((all_year < SEASONAL * usual) & (usual > 0.3))
+        seasonal = (all_year < SEASONAL * usual) & (usual > 0.3) & (here > 2)  # two share a season by chance
+        return ((variance < EVENT_DAYS**2 / 12) & (here > 1)) | seasonal
 
 
 @cache

@@ -15,11 +15,15 @@ LEAST_SCORE = 0.02  # of a term that has the form of a name
 LEAST_BARE_SCORE = 0.07  # of any other
 LEAST_BARE_PRECISION = 0.2
 FULLER_SHARE = 0.3  # a fuller name replaces a part of it if this share of the part's voters use it
+OTHER_PLACE_SHARE = 0.75  # the same, where the fuller name may be another place's
+ITS_OWN = 0.7  # with this share of its users here, a term is the place's even if the few others use it too
+UNTAGGED = 0.8  # the worth of a phrase that nobody uses as a tag
 
 _KINDS = lexicon.KINDS | lexicon.CLOSED_KINDS
 _LEADING_KINDS = lexicon.KINDS_FIRST | lexicon.CLOSED_KINDS | {"fort", "lake", "mount", "pier", "port"}
 _EMPTY = lexicon.NOISE | lexicon.CAPTION_WORDS | lexicon.JOINERS
 _LONG_KINDS = tuple(kind for kind in _KINDS if len(kind) > 3)
+_WIDE_KINDS = tuple(lexicon.WIDE_KINDS)
 _VARIANTS = re.compile(r"(.)(?=\1)|(?<=[aou])e|(?<=...)s$")
 
 
@@ -31,6 +35,15 @@ class Form(NamedTuple):
     worth: float  # 0 for what is never a name
     proper: bool  # it says what kind of place it is, or is several capitalised words
 
+    @property
+    def is_sight(self) -> bool:
+        """Whether it says that it is something small, like a fort or an overlook."""
+        return self.worth > 1 and not (self.folded.endswith(_WIDE_KINDS) or self.folded.startswith(_WIDE_KINDS))
+
+    @property
+    def is_reserve(self) -> bool:
+        return any(kind in self.folded for kind in lexicon.RESERVES)
+
 
 class Candidate(NamedTuple):
     score: float
@@ -39,10 +52,11 @@ class Candidate(NamedTuple):
     term: Term
 
 
-def weigh(terms: list[Term], voters: int, personal: bool) -> list[Candidate]:
+def weigh(terms: list[Term], voters: int, *, personal: bool, vast: bool) -> list[Candidate]:
     """Score terms by their support here, times their share of their users anywhere; best first.
 
     One of a term's users is not counted, so that one person's words, or two who agree by chance, name nothing.
+    A term that is about as usual everywhere else counts for little. A `vast` place is no fort or overlook.
     """
     found = []
     for term in terms:
@@ -51,7 +65,13 @@ def weigh(terms: list[Term], voters: int, personal: bool) -> list[Candidate]:
             trusted = term.voters - (0 if personal else 0.8)
             support = trusted / voters
             worth = max(form.worth, 0.9) if term.precision > 0.9 and form.folded in _KINDS else form.worth
+            if vast and form.is_sight:
+                worth = 1
             score = support * (term.precision * trusted / term.voters) ** PRECISION_POWER * worth
+            if term.precision < ITS_OWN and (as_usual := term.usual * voters / term.voters) > 0.2:
+                score *= max(1.25 * (1 - as_usual), 0.15)
+            if not term.tagged and form.worth <= 1:
+                score *= UNTAGGED
             if term.event and not personal:
                 score *= 0.6 if term.voters < 3 else 0.15
             found.append(Candidate(score, support, form, term))
@@ -59,28 +79,30 @@ def weigh(terms: list[Term], voters: int, personal: bool) -> list[Candidate]:
     return found
 
 
-def is_convincing(candidate: Candidate, personal: bool) -> bool:
+def is_convincing(candidate: Candidate, *, personal: bool, wide: bool) -> bool:
     form, term = candidate.form, candidate.term
     if term.voters == 1 and not personal:
         backed = term.tagged or term.precision < 1  # by the same voter's tag, or by anyone nearby
         return term.titled and backed and form.worth > 1 and candidate.score >= LEAST_SCORE
+    if term.voters == 2 and term.event and form.worth <= 1 and term.text.isalpha() and not personal:
+        return False  # two people who went to the same thing
     if form.proper:
         return candidate.score >= LEAST_SCORE
-    agreed = personal or term.voters > 2 or (term.tagged and form.worth == 1)
+    agreed = personal or term.voters > 2 or (term.tagged and form.worth == 1 and not wide)
     return agreed and candidate.score >= LEAST_BARE_SCORE and term.precision >= LEAST_BARE_PRECISION
 
 
-def in_full(part: Candidate, candidates: list[Candidate], is_wider: Callable[[str], bool]) -> Candidate:
+def in_full(part: Candidate, candidates: list[Candidate], is_other_place: Callable[[Form, str], bool]) -> Candidate:
     """ "Fontana di Trevi" for "Trevi", if enough of those who write the one write the other."""
     fuller = []
     for other in candidates:
         if part.form.folded in other.form.folded and (other.term.voters > 1 or _completes(other, part)):
             added = other.form.folded.replace(part.form.folded, "", 1)
-            share = 0.75 if is_wider(added) else FULLER_SHARE
+            share = OTHER_PLACE_SHARE if is_other_place(other.form, added) else FULLER_SHARE
             if len(added) > 2 and other.term.voters >= share * part.term.voters:
                 fuller.append(other)
     if fuller:
-        return in_full(max(fuller, key=lambda other: other.term.voters), candidates, is_wider)
+        return in_full(max(fuller, key=lambda other: other.term.voters), candidates, is_other_place)
     variants = (other for other in candidates if other.form.key == part.form.key and not other.term.text.isascii())
     return part if part.term.titled else next(variants, part)
 

@@ -19,7 +19,7 @@ CAPTION_WORDS = _folded("""
     a at to from with for near into over under through towards toward inside outside behind around along across
     before after during above below off up down out or but not no is are was were be it its this that these those
     my our your his her their me we you again still too also he she they i'm some another more very just what when
-    where how
+    where how closed
     view views looking seen taken visit visiting going walking here there in
     mit bei auf aus nach ist ein eine blick vor con per dal dalla nel nella una un une vue vista depuis avec dans desde
     w z na
@@ -50,6 +50,7 @@ NOISE = (
     gopro ricoh minolta kodak zeiss sigma tamron nikkor eos dslr slr powershot coolpix lens fisheye wideangle
     hdr bw blackandwhite blackwhite monochrome schwarzweiss biancoenero noiretblanc bokeh macro pano longexposure
     langzeitbelichtung streetphotography analog analogue film lomo polaroid selfie portrait
+    whatsapp snapchat fullsizerender lrm wp vid
     unknown none null np nps lenstagged flickrandroidapp flickriosapp imported mono monochrom bn sw
 """)
 )
@@ -62,6 +63,7 @@ KINDS_LAST = _folded("""
     mesa mine monument mosque mount mountain mountains museum national opera overlook palace park pass peak pier plaza
     point pond pool pools port ranch ridge river road rock rocks shrine spring springs square stadium state station
     statue steps street temple theater theatre tower town trail trailhead tunnel university valley viewpoint village
+    coast oasis lakeshore peninsula preserve reserve seashore wilderness
     academy boulevard capitol court courthouse gulch parliament promenade quay wharf visitor volcano waterfall zoo
 """)
 KINDS_FIRST = _folded("""
@@ -72,6 +74,19 @@ KINDS_FIRST = _folded("""
     kościół most muzeum plac ratusz rynek ulica zamek schloss
 """)
 KINDS = KINDS_FIRST | KINDS_LAST
+# English also joins these to a word: "Stockbridge", "Whitechapel", "boathouse".
+JOINING_KINDS = _folded("bridge castle chapel church cliff gate hall house market port ridge spring state town")
+COMPOUNDS = _folded("""
+    bathhouse boardwalk boathouse chinatown farmhouse greenhouse lakeside midtown riverside riverwalk roadhouse
+    schoolhouse seaport townhouse uptown warehouse waterfront watermill windmill
+""")
+# Kinds of place that fill a disc of many kilometres.
+WIDE_KINDS = _folded("""
+    bay canyon caverns city coast desert dunes forest hills island islands isola lago lake lakes lakeshore mountains
+    parc parco park parque peninsula preserve reserve seashore springs valley wilderness
+""")
+SHORT_KINDS = _folded("cove dam lake peak pier road zoo")  # short, yet no ordinary ending of a longer word
+RESERVES = _folded("nationalpark statepark parcnational parquenacional parconazionale nationalmonument")
 # Kinds of place in languages that write a name as one word.
 CLOSED_KINDS = _folded("""
     bahnhof berg brücke brunnen burg denkmal dom garten halle haus hof kirche markt oper platz rathaus stadt strasse
@@ -82,15 +97,21 @@ EPITHETS = _folded("""
     big little great grand old new north south east west upper lower royal central golden saint san santa santo notre
 """)
 UNFINISHED = _folded("national visitor saint st san santa mount mt")  # they never end a name
+# Folders and albums that only file photos away.
+FILING = _folded("""
+    album albums all archive backup backups bilder desktop documents download downloads exports files folder google
+    icloud immagini imports inbox library masters may media misc miscellaneous msdcf new old originals other phone
+    recent recents roll saved screenshots sent sorted takeout temp tmp trash unsorted uploads various year
+""")
 # What photos show anywhere.
-SUBJECTS = _folded("""
+SUBJECTS = RESERVES | _folded("""
     architecture art autumn animal animals beautiful bike bird birds black blue boat bus car cars christmas cityscape
     cloud clouds color colors colour concert dark dawn day dog downtown dusk evening fall family festival fireworks
     flower flowers fog food friends fun graffiti green hike hiking history ice indoor interior landscape light lights
     live love man moon morning music nature new night ocean old outdoor outdoors panorama people plant plants public
     railway rain red reflection ruins sand scenery scenic sculpture sea sign sky skyline snow stars streetart summer sun
     sunrise sunset train tram tree trees urban water white wildlife window winter woman xmas yellow
-    nationalpark nationalparks nationalparkservice
+    nationalparks nationalparkservice
     abandoned abstract afternoon alley backpacking band bar beer bicycle birding boy brown building buildings business
     cafe camping candid cat child children club coffee cold colorful colourful colours conference construction couple
     crowd dance design detail dinner door drink earth exhibition explosion facade farm fashion favorite favourite
@@ -101,11 +122,11 @@ SUBJECTS = _folded("""
     smile sport sports stairs steam stone store storm subway sunny texture traffic trains transport underground usa
     vintage walk wall wave waves weather wild wine wood woods work world women
     tier tiere alt ausflug aussicht auto bahn baustelle bäume blau blume blumen demo demonstration eisenbahn
-    fahrrad fassade
+    einkaufszentrum fahrrad fassade
     fenster flut gelb grün hochwasser konzert menschen nachts perspektive polizei radweg rot schatten schwarz see
     sonne spiegelung strasenbahn teich wald weiss wiese
     colori gente luce luci mare oggi ombre scultura sera sole strada acqua alberi ciel eau soleil atardecer cielo mar
-    escultura fuente luz sol
+    escultura fuente luz sol arbre faune fleur fleurs flore montagne neige paysage
     abend architektur baum fluss frühling gebäude herbst himmel kunst landschaft licht nacht natur schnee sommer
     sonnenuntergang stadt strassenbahn wasser weihnachten wolken zug
     architettura arte cielo città natale notte tramonto nuit ville noche ciudad arquitectura architektura miasto noc

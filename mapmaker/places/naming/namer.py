@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mapmaker.places.naming.background import TermCounts
-from mapmaker.places.naming.clues import TOWN_SCALE_M, Clues
+from mapmaker.places.naming.clues import Clues
 from mapmaker.places.naming.descriptions import album_name, descriptions
 from mapmaker.places.naming.judging import Candidate, in_full, is_convincing, weigh
 from mapmaker.places.naming.neighbours import Family, Neighbours
-from mapmaker.places.naming.spelling import capitalise, split_words
-from mapmaker.places.naming.surroundings import Surroundings
+from mapmaker.places.naming.spelling import capitalise, split_words, written_in
+from mapmaker.places.naming.surroundings import VILLAGE_PEOPLE, Surroundings
 from mapmaker.sources.folding import fold
 
 NEIGHBOUR_RADII, NEIGHBOUR_M = 30, 50_000.0  # places within either are neighbours
@@ -24,7 +24,7 @@ class Namer:
     def name(self, place: Clues, parents: tuple[str, ...]) -> str:
         """The first of the place's own names that no neighbour has, else a description of where it is."""
         family, around = self.families[parents], Surroundings(place, self.radius_m, parents)
-        candidates = weigh(place.terms, place.voters, self.personal)
+        candidates = weigh(place.terms, place.voters, personal=self.personal, vast=around.vast)
         for name in place.tags if self.labels == "ratio" else self._own_names(around, candidates, family):
             if name.strip() and self.neighbours.claim(name, place):
                 family.add_landmark(name, place)
@@ -38,16 +38,20 @@ class Namer:
         return name
 
     def _own_names(self, around: Surroundings, candidates: list[Candidate], family: Family) -> Iterator[str]:
-        wide = self.radius_m >= TOWN_SCALE_M
-        if not wide:
+        if not around.wide:
             yield from (name for name, _ in around.place.landmarks if any(map(str.isalpha, name)))
-        elif town := around.town_itself(candidates):
-            yield f"Central {town.name}" if around.is_parent(town.name) else town.name
+        else:
+            town = around.town_itself(candidates)
+            if around.vast and not (town and town.population >= VILLAGE_PEOPLE):
+                yield from (self._spell(each, candidates, around) for each in around.reserves(candidates))
+            if town:
+                yield f"Central {town.name}" if around.is_parent(town.name) else town.name
 
         # In one person's library an album says more than a title.
         after_album = []
         for each in candidates:
-            if is_convincing(each, self.personal) and not family.owns(each) and not around.covers(each):
+            convincing = is_convincing(each, personal=self.personal, wide=around.wide)
+            if convincing and not family.owns(each) and not around.covers(each):
                 if each.term.tagged or not self.personal:
                     yield self._spell(each, candidates, around)
                 elif each.form.worth > 1 or each.term.voters > 1:
@@ -55,8 +59,10 @@ class Namer:
         if album := album_name(around):
             yield album
         yield from (self._spell(each, candidates, around) for each in after_album)
-        if wide:
+        if around.wide:
             yield from (town.name for town in around.towns_within() if not around.is_parent(town.name))
+        else:
+            yield from (self._spell(each, candidates, around) for each in candidates if around.is_namesake(each))
 
     def _spell(self, candidate: Candidate, candidates: list[Candidate], around: Surroundings) -> str:
         longer = [
@@ -65,12 +71,17 @@ class Namer:
             if candidate.form.key in each.form.key or candidate.form.folded in each.form.folded
         ]
         _, _, form, term = in_full(
-            candidate, [each for each in longer if not around.is_parent(each.form.folded)], around.is_wider
+            candidate, [each for each in longer if not around.is_parent(each.form.folded)], around.is_other_place
         )
-        for town in around.towns:
-            if form.folded == fold(town.name):
-                return town.name
-        if not term.text.isalpha() or not term.text.islower():
+        towns = {fold(town.name): town.name for town in reversed(around.towns)}
+        if form.folded in towns:
+            return towns[form.folded]
+        if not term.text.isalpha() or not (term.text.islower() or term.text.isupper()):
             return capitalise(term.text)
-        local = {fold(other.text) for other in around.place.terms}
-        return capitalise(split_words(term.text, local, self.background.knows))
+        if written := written_in(around.place.titles(), term.text):
+            return written
+        if term.text.isupper():
+            return capitalise(term.text)
+        local = {fold(other.text) for other in around.place.terms}.union(towns)
+        words = split_words(term.text, local, self.background.knows).split()
+        return capitalise(" ".join(towns.get(fold(word), word) for word in words))

@@ -1,8 +1,10 @@
 """Writing a term as a name: "PIAZZA DI SPAGNA" and "piazzadispagna" both become "Piazza di Spagna"."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Container
 from functools import cache
+from itertools import accumulate
 
 from mapmaker.places.naming import lexicon
 from mapmaker.sources.folding import fold
@@ -14,14 +16,19 @@ def _either(words: frozenset[str], letters: int) -> str:
 
 
 _APART = lexicon.KINDS | lexicon.EPITHETS | lexicon.CLOSERS
+_ONE_WORD = _APART | lexicon.COMPOUNDS | (lexicon.SUBJECTS - lexicon.RESERVES)
 _INNER_CAPITAL = re.compile(r"(?<=[a-zà-ÿ]{3})(?=[A-Z])")
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
+_BROKEN = re.compile(r"[^\w\s'’.&-]")  # words that only happen to follow each other
 _ROMAN = re.compile(r"[ivx]{2,4}", re.IGNORECASE)
 _JOINED = re.compile(f"({_either(lexicon.JOINERS, 2)})(the|la)?(?=...)")
 _AT_KIND = (
     re.compile(r"(rue|place|pont|parc|gare|tour|jardin|palais|mus[ée]e|ch[âa]teau|[ée]glise)(des|du|de)(la)?(.{4,})"),
     re.compile(f"({_either(lexicon.KINDS_FIRST, 3)})(dell[aeo]|degli|de[il]|di|de)(.{{4,}})"),
     re.compile(f"({_either(lexicon.KINDS_FIRST, 6)})(.{{4,}})"),
-    re.compile(f"(.{{4,}}?)({_either(lexicon.KINDS_LAST, 5)})"),
+    re.compile(f"(.{{4,}}?)({_either(lexicon.KINDS_LAST - lexicon.JOINING_KINDS, 5)})"),
+    re.compile(f"(.{{8,}}?)({_either(lexicon.JOINING_KINDS, 6)})"),
+    re.compile(f"(.{{6,}})({_either(lexicon.SHORT_KINDS, 3)})"),
 )
 # German joins its nouns, but writes an inflected adjective apart.
 _ADJECTIVE = re.compile(r"(.{3,}?(?:ische|liche|lsche)[rs]?|(?:gro(?:s|ss|ß)|klein|golden|alt|neu)e[rs])(.{3,})")
@@ -39,11 +46,28 @@ def capitalise(text: str) -> str:
 
 
 def _capital(word: str, inner: bool) -> str:
-    if inner and fold(word) in lexicon.JOINERS:
+    if inner and (fold(word) in lexicon.JOINERS or word in lexicon.CAPTION_WORDS - lexicon.CLOSERS):
         return word.lower()
     if _ROMAN.fullmatch(word):
         return word.upper()
     return word[0].title() + word[1:] if word.islower() else word
+
+
+def written_in(titles: list[str], tag: str) -> str | None:
+    """How titles most often write a tag, if not just as it is: "Road to Hana", "The Gherkin", "MASP"."""
+    wanted, found = fold(tag), Counter[str]()
+    for title in titles:
+        if wanted in fold(title):
+            words = list(_WORD.finditer(title))
+            folded = [fold(word[0]) for word in words]
+            for first, word in enumerate(words):
+                if wanted in (phrases := list(accumulate(folded[first:]))):
+                    found[title[word.start() : words[first + phrases.index(wanted)].end()]] += 1
+    usable = [text for text in found if not text.islower() or " " in text]
+    if not (text := max(usable, key=lambda text: (found[text], text), default=None)) or _BROKEN.search(text):
+        return None
+    is_acronym = text.isupper() and len(text) <= 6 and found[text] > 1
+    return text if is_acronym else capitalise(text)
 
 
 def split_words(tag: str, local: Container[str], known: Callable[[str], bool]) -> str:
@@ -52,6 +76,8 @@ def split_words(tag: str, local: Container[str], known: Callable[[str], bool]) -
     One end must be an ordinary word of names, or a word that the place's voters use (`local`); the rest must be
     `known` in the collection, or split in turn.
     """
+    if fold(tag) in _ONE_WORD:
+        return tag
     tag = _LOST_SHARP_S.sub("ß", tag)
     if match := _ADJECTIVE.fullmatch(tag):
         return " ".join(match.groups())
@@ -62,8 +88,8 @@ def split_words(tag: str, local: Container[str], known: Callable[[str], bool]) -
     def words(text: str) -> str | None:
         """The text as one known word or several, or None."""
         folded = fold(text)
-        if folded in _APART or len(folded) < 3:
-            return text if folded in _APART else None
+        if folded in _ONE_WORD or len(folded) < 3:
+            return text if folded in _ONE_WORD else None
         return split(text, _APART) or (text if folded in local or known(text) else split(text, local))
 
     def split(text: str, ends: Container[str]) -> str | None:
@@ -72,7 +98,9 @@ def split_words(tag: str, local: Container[str], known: Callable[[str], bool]) -
             if fold(tail) in lexicon.CLOSED_KINDS and fold(tail) not in lexicon.KINDS:
                 continue
             if fold(tail) in ends and (rest := words(head)):
-                return f"{rest} {tail}"
+                is_word_here = " " in rest or head in _APART or fold(head) in local
+                if is_word_here or tail not in lexicon.JOINING_KINDS:
+                    return f"{rest} {tail}"
             if fold(head) in ends:
                 if (joined := _JOINED.match(tail)) and (rest := words(tail[joined.end() :])):
                     return " ".join(filter(None, (head, *joined.groups(), rest)))
