@@ -32,11 +32,10 @@ ROLES = {
 SETTINGS = {"dates": "Dates", "order": "Order in one cell", "tag-separator": "Tag separator"}
 NO_COLUMN, AUTOMATIC = "(none)", "(automatic)"
 PREVIEWED_PHOTOS = 1_000_000  # a larger stored atlas is not loaded for a look at one row
-_STYLE = Path(__file__).parent / "web" / "data.css"
+STYLE = Path(__file__).parent / "web" / "data.css"
 
 
 def show_reading(atlas: "Atlas") -> None:
-    st.html(_STYLE)
     if failure := data_opening.failure():
         st.warning(plain(failure.message))
         if failure.available:
@@ -45,8 +44,9 @@ def show_reading(atlas: "Atlas") -> None:
                 _column_form(failure.request, failure.available, failure.request.columns, key="failed")
     summary, request = atlas.summary, data_opening.request_of(atlas)
     st.subheader("Open now", anchor=False)
-    figures = {"photos": summary.photos, "with a position": summary.located, "photographers": summary.photographers}
-    cells = "".join(f"<div><b>{count:,}</b>{label}</div>" for label, count in figures.items())
+    figures = [counted(summary.photos, "photo"), f"{summary.located:,} with a position"]
+    figures += [counted(summary.photographers, "photographer")] if summary.photographers else []
+    cells = "".join("<div><b>{}</b>{}</div>".format(*figure.split(" ", 1)) for figure in figures)
     st.html(f'<p class="open-title"><bdi>{html.escape(summary.title)}</bdi></p><div class="figures">{cells}</div>')
     if summary.located:
         st.caption(plain(summary.voter_sentence))
@@ -116,7 +116,7 @@ def _report(report: Report, request: Request | None, examples: Mapping[str, str]
         parts.append(f"<table><thead>{head}</thead><tbody>{rows}</tbody></table>")
         if unused := [column for column in report.available if column not in report.columns.values()]:
             more = f" and {len(unused) - 30:,} more" if len(unused) > 30 else ""
-            parts.append(f'<p class="unused">Not used: {", ".join(map(text, unused[:30]))}{more}.</p>')
+            parts.append(f'<p class="unused">Other columns: {", ".join(map(text, unused[:30]))}{more}.</p>')
     return f'<div class="import-report">{"".join(parts)}</div>'
 
 

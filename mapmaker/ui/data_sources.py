@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _UPLOADS = "data_uploads"
 
 
-def show_sources(atlas: "Atlas") -> None:
+def show_own() -> None:
     st.subheader("Your photos", anchor=False)
     if state.is_local():
         upload, path, fetch = st.tabs(["Upload", "Folder, file or URL", "Fetch a town"])
@@ -27,9 +27,13 @@ def show_sources(atlas: "Atlas") -> None:
             _path()
         with fetch:
             show_fetch_panel()
-        _recent(atlas)
     else:
         _upload()
+
+
+def show_others(atlas: "Atlas") -> None:
+    if state.is_local():
+        _recent(atlas)
     _examples(atlas)
 
 

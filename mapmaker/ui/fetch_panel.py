@@ -6,7 +6,7 @@ import time
 import streamlit as st
 
 from mapmaker import progress, settings
-from mapmaker.ui import shell, state
+from mapmaker.ui import data_opening, shell, state
 from mapmaker.ui.text import plain
 
 REDRAW_S = 0.2
@@ -77,7 +77,7 @@ def _run(service: str, area: str, *, budget: int | None, complete: bool, contact
     st.session_state[_RUNNING] = False
     running.empty()
     if atlas is not None:
-        state.use_atlas(atlas)
+        data_opening.use(atlas)
         state.go_to("home")
 
 

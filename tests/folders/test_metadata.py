@@ -175,12 +175,13 @@ def test_bad_files_never_stop_the_rest(scan):
             "page.jpg": b"<html>not found</html>",
             "clip.mov": box(b"ftyp", b"qt  "),
             "notes.txt": b"hello",
-            "deep.json": b"[" * 100_000,
+            "deep.json": b"[" * 65 + b"]" * 65,
         }
     )
     assert photos[["lat", "rating"]].fillna(0).to_numpy().tolist() == [[0, 5], [3, 0]]
     assert sum(report.skipped.values()) == 5
     assert report.skipped["videos"] == report.skipped["empty files"] == 1
+    assert report.skipped["JSON files that are damaged or nested too deeply"] == 1
 
 
 def test_xml_entities_are_never_expanded(only):

@@ -16,6 +16,7 @@ from mapmaker.sources.folders.containers import MAX_BLOCK_BYTES, read_image
 from mapmaker.sources.folders.fields import Fields
 from mapmaker.sources.folders.listing import Entry
 from mapmaker.sources.folders.xmp import read_xmp
+from mapmaker.sources.tables import limits
 from mapmaker.store.files import replacing, trim_cache
 
 VERSION = 5  # raise it whenever a reader would say something else about the same file
@@ -82,9 +83,11 @@ def read_entry(entry: Entry) -> Fields:
 def _read_json(entry: Entry) -> Fields:
     if entry.size > MAX_JSON_BYTES:
         return {"skip": "other files"}
+    data = archives.read_bytes(entry.ref)
     try:
-        record = json.loads(archives.read_bytes(entry.ref))
-    except (ValueError, RecursionError):
+        limits.check_depth(data)
+        record = json.loads(data)
+    except (SourceError, ValueError, RecursionError):
         return {"skip": "JSON files that are damaged or nested too deeply"}
     found = isinstance(record, dict) and (flickr_export.read_record(record) or takeout.read_record(record))
     return found or {"skip": "other files"}

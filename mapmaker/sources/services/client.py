@@ -58,7 +58,7 @@ class Client:
         self.spent = 0  # answers from the journal count too, so that a resumed fetch takes the same decisions
         self._check, self._secret = check, secret
         self._interval_s = MARGIN * 60 / requests_per_minute(name)
-        self._task, self._expected = f"Fetching {area.name} from {self.title}", budget
+        self._task, self._expected = f"Fetching {area.name} from {self.title} (requests)", budget
 
     @property
     def left(self) -> float:

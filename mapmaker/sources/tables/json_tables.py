@@ -21,7 +21,6 @@ from mapmaker.sources.tables.tags import TAG_KEYS
 Record = dict[str, Any]
 ENVELOPE_KEYS = {"features", "photos", "results", "items", "records", "data"}
 OBJECT_BYTES = 12  # of Python objects for each byte of JSON
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _BETWEEN_DOCUMENTS = re.compile(r"[\s\x1e,]*")
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -50,17 +49,9 @@ def _is_json_lines(head: bytes) -> bool:
     return first.startswith(b"{") and first.rstrip().endswith(b"}") and rest.lstrip().startswith((b"{", b"\x1e"))
 
 
-def _check_depth(data: bytes) -> None:
-    marks = np.frombuffer(re.sub(rb"\\.", b"", data).translate(None, _NOT_STRUCTURE), np.uint8)
-    brackets = marks[(marks != ord('"')) & ~np.logical_xor.accumulate(marks == ord('"'))]
-    steps = np.isin(brackets, list(b"[{")).astype(np.int8) * 2 - 1
-    if np.cumsum(steps, dtype=np.int32).max(initial=0) > limits.MAX_JSON_DEPTH:
-        raise SourceError(f"it is nested more than {limits.MAX_JSON_DEPTH} levels deep")
-
-
 def _documents(data: bytes) -> list[Any]:
     """One document, or several in a row as `jq` prints them."""
-    _check_depth(data)
+    limits.check_depth(data)
     text, at, documents = data.decode(errors="replace"), 0, []
     while (at := _BETWEEN_DOCUMENTS.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         try:
@@ -74,8 +65,7 @@ def _documents(data: bytes) -> list[Any]:
 def _lines(data: bytes, names: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
     documents = []
     for line in data.split(b"\n"):
-        if line.count(b"{") + line.count(b"[") > limits.MAX_JSON_DEPTH:
-            _check_depth(line)
+        limits.check_depth(line)
         try:
             if text := line.strip(b"\x1e \t\r,").decode(errors="replace"):
                 documents.append(_DECODER.decode(text))
