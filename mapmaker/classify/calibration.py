@@ -1,12 +1,15 @@
 """From SVM scores to probabilities. The same fit weighs the features, so none drowns another by its scale."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-# A score has one slope below this corner and another above it: an SVM only cares for the side of its margins, so a
+# A score has its own slope between each two corners: an SVM only cares for the side of its margins, so a
 # step between two hopeless scores means something else than a step near the top.
-CORNER, SEGMENTS = np.float32(-0.75), 2
+CORNERS = (-0.75, -0.25)
+SEGMENTS = len(CORNERS) + 1
 USUAL_SLOPE = 3.0  # believed until the photos say otherwise
 LEAST_SLOPE = 0.01  # keeps a feature's order of the landmarks
 MAX_SCORES = 1_000_000
@@ -61,4 +64,4 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 
 
 def _segments(scores: np.ndarray) -> list[np.ndarray]:
-    return [np.minimum(scores - CORNER, 0), np.maximum(scores - CORNER, 0)]
+    return [np.clip(scores, low, high) for low, high in pairwise((-np.inf, *CORNERS, np.inf))]

@@ -11,6 +11,10 @@ from mapmaker.classify.examples import Examples
 from mapmaker.classify.tags import encode_tags
 from mapmaker.vision.words import Codebook, count_words, weigh
 
+KERNEL_SHARPNESS = 2.0
+PLAIN_SHARE = 0.4  # the embedding itself still serves where the anchors are few beside the photos
+MAX_ANCHORS, MAX_LIKENESSES = 1024, 30_000_000
+
 
 @dataclass(frozen=True)
 class TagEncoder:
@@ -51,16 +55,35 @@ class WordEncoder:
 
 @dataclass(frozen=True)
 class EmbeddingEncoder:
+    """The embedding, then its likeness to training photos: Nyström's features of a Gaussian kernel.
+
+    A place is several unlike views, such as a facade and a nave, which no one direction of the embedding covers.
+    """
+
     name: ClassVar = "embedding"
-    cost: ClassVar = 1.5
+    cost: ClassVar = 3.0
     known: np.ndarray  # the training photos' vectors
+
+    @cached_property
+    def _anchors(self) -> np.ndarray:
+        count = min(len(self.known), MAX_ANCHORS, MAX_LIKENESSES // len(self.known))
+        return self.known[np.arange(count) * len(self.known) // count]
+
+    @cached_property
+    def _whitening(self) -> np.ndarray:
+        among = self._likeness(self._anchors) + 1e-3 * np.eye(len(self._anchors))
+        return np.linalg.inv(np.linalg.cholesky(among)).T.astype(np.float32)
+
+    def _likeness(self, vectors: np.ndarray) -> np.ndarray:
+        return np.exp(KERNEL_SHARPNESS * (vectors @ self._anchors.T - 1))
 
     @property
     def width(self) -> int:
-        return self.known.shape[1]
+        return self.known.shape[1] + len(self._anchors)
 
     def encode(self, examples: Examples) -> sparse.csr_array:
-        return sparse.csr_array(examples.embedding)
+        vectors = examples.embedding
+        return sparse.csr_array(np.hstack([PLAIN_SHARE * vectors, self._likeness(vectors) @ self._whitening]))
 
 
 Encoder = TagEncoder | WordEncoder | EmbeddingEncoder

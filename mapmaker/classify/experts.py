@@ -13,12 +13,13 @@ from mapmaker import progress, workers
 from mapmaker.classify import splits
 from mapmaker.classify.encoders import EmbeddingEncoder, Encoder, TagEncoder, WordEncoder, holders, nearest_cosine
 from mapmaker.classify.examples import Examples
-from mapmaker.classify.svm import Linear, fit_svm
+from mapmaker.classify.svm import TOLERANCE, Linear, fit_svm
 from mapmaker.classify.tags import learn_terms
 from mapmaker.errors import DataError
 from mapmaker.vision import words
 
 FOLDS = 5
+MANY_LANDMARKS = 150
 ENOUGH_SCORES = 4000  # out of fold, to learn a dozen numbers from
 TURNED_AWAY = 0.04  # the share of rightly recognised photos that "none of these" may cost
 
@@ -104,9 +105,11 @@ def _train(
     """Photos of weight 0 teach nothing, and those of fold `FOLDS` are never held out."""
     taught = weights > 0
     cost = encoder.cost * weights / (weights[taught].mean() if encoder.name == "tags" else 1)
+    # Like tags at hundreds of landmarks take a hundred passes to settle, and accuracy stops rising after ten.
+    tolerance = 0.015 if encoder.name == "tags" and count > MANY_LANDMARKS else TOLERANCE
 
     def fit(chosen: np.ndarray) -> Linear:
-        return fit_svm(rows[np.flatnonzero(chosen)], labels[chosen], count, cost[chosen])
+        return fit_svm(rows[np.flatnonzero(chosen)], labels[chosen], count, cost[chosen], tolerance)
 
     scores, familiarity = np.zeros((len(labels), count), np.float32), np.zeros(len(labels))
 

@@ -112,7 +112,10 @@ def _encoder(name: str, settings: dict[str, Any], arrays: Mapping[str, np.ndarra
     if settings["extractor"] != VISUAL[name]:
         raise StoreError(f"This model's {name} came from another version of Mapmaker: train it again.")
     if name == "embedding":
-        return EmbeddingEncoder(_shaped(arrays["embedding/known"], -1, embedding.WIDTH))
+        known = _shaped(arrays["embedding/known"], -1, embedding.WIDTH)
+        if np.abs(np.linalg.norm(known, axis=1) - 1).max() > 1e-3:
+            raise ValueError
+        return EmbeddingEncoder(known)
     cells, words = _shaped(arrays["words/cells"], -1, 128), _shaped(arrays["words/words"], -1, 128)
     offsets = _shaped(arrays["words/offsets"], len(cells) + 1).astype(np.int64)
     if offsets[0] != 0 or offsets[-1] != len(words) or np.diff(offsets).min() < 1:

@@ -13,7 +13,7 @@ from scipy import sparse
 from mapmaker import workers
 
 BLOCK = 64
-MAX_PASSES = 300
+MAX_PASSES, TOLERANCE = 300, 1e-4
 
 
 class Linear(NamedTuple):
@@ -25,9 +25,16 @@ class Linear(NamedTuple):
 
 
 def fit_svm(
-    features: sparse.csr_array, labels: np.ndarray, count: int, cost: float | np.ndarray = 1.0, tolerance: float = 0.1
+    features: sparse.csr_array,
+    labels: np.ndarray,
+    count: int,
+    cost: float | np.ndarray = 1.0,
+    tolerance: float = TOLERANCE,
 ) -> Linear:
-    """Learn `count` landmarks. `cost` is C, for all photos or for each. The result does not depend on the cores."""
+    """Learn `count` landmarks. `cost` is C, for all photos or for each. The result does not depend on the cores.
+
+    It stops after a pass that raises the dual objective by less than `tolerance` of its value.
+    """
     # Photos tagged as a batch are one row of their summed cost: the same problem, with far fewer passes.
     signatures = features @ np.random.default_rng(0).random(features.shape[1]) + 1j * labels
     _, rows, merged = np.unique(signatures, return_index=True, return_inverse=True)
@@ -64,13 +71,13 @@ def _descend(
     duals, order = np.zeros((len(labels), lanes), np.float32), np.arange(len(labels))
     step, sign = np.empty(lanes, np.float32), np.zeros(lanes, np.float32)
     sign[:width] = -1
-    state = np.uint64(1)
+    state, reached = np.uint64(1), 0.0
     for _ in range(MAX_PASSES):
         for last in range(len(order) - 1, 0, -1):
             state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
             other = (state >> np.uint64(33)) % np.uint64(last + 1)
             order[last], order[other] = order[other], order[last]
-        unsettled = 0
+        gained = 0.0
         for photo in order:
             for lane in range(lanes):
                 step[lane] = bias[lane]
@@ -82,21 +89,22 @@ def _descend(
             if own:
                 sign[labels[photo]] = 1
             soft, rate = softness[photo], np.float32(1) / curvature[photo]
-            small, moved = np.float32(tolerance) * rate, 0
+            moved = zero
             for lane in range(lanes):
                 old, side = duals[photo, lane], sign[lane]
                 new = side * max(side * (old + (side - step[lane] - soft * old) * rate), zero)
                 duals[photo, lane], step[lane] = new, new - old
-                moved += new != old
-                unsettled += abs(new - old) > small
+                moved += (new - old) ** 2
             if own:
                 sign[labels[photo]] = -1
             if moved:
+                gained += moved * curvature[photo]
                 for lane in range(lanes):
                     bias[lane] += step[lane]
                 for entry in range(offsets[photo], offsets[photo + 1]):
                     column, value = columns[entry], values[entry]
                     for lane in range(lanes):
                         weights[column, lane] += value * step[lane]
-        if not unsettled:
+        reached += gained
+        if gained <= tolerance * reached:
             return

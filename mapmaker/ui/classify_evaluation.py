@@ -82,7 +82,7 @@ def _accuracy(evaluation: Evaluation | None, ours: str) -> None:
         },
     ]
     spec = {"encoding": {"x": x | {"axis": {"values": counts}}}, "layer": layers}
-    st.vega_lite_chart(points.astype({"count": int}), spec, height=440, key="accuracy")
+    st.vega_lite_chart(points.astype({"count": int}), spec, height=440)
     st.caption(
         "Bands are 95% intervals. The talk's figures come from 35 million Flickr photos, so they only give scale."
     )
@@ -114,7 +114,7 @@ def _confusion(evaluation: Evaluation) -> None:
     if len(matrix) <= 20:
         numbers = {"mark": {"type": "text", "color": "currentColor"}, "encoding": {"text": {"field": "photos"}}}
         layers.append(numbers | {"transform": [{"filter": "datum.photos > 0"}]})
-    st.vega_lite_chart(cells, {"encoding": encoding, "layer": layers}, height=440, key="confusion")
+    st.vega_lite_chart(cells, {"encoding": encoding, "layer": layers}, height=440)
     st.caption("Test photos, one at a time, from all the features that they have.")
 
 

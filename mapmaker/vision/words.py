@@ -4,11 +4,12 @@ Flat k-means costs a distance to every word for each descriptor. Here the words 
 and a descriptor looks only into its nearest few, so 50,000 words cost about as much as a flat codebook of 1,000.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from mapmaker import progress, workers
 from mapmaker.errors import DataError, OptionError
@@ -34,7 +35,7 @@ class Codebook(NamedTuple):
     def assign(self, descriptors: np.ndarray) -> np.ndarray:
         """For each SIFT descriptor, the nearest word in its nearest cells."""
         chunks = np.array_split(descriptors, -(-len(descriptors) // CHUNK) or 1)
-        return np.concatenate(workers.in_threads(lambda chunk: self._search(root_sift(chunk)), chunks))
+        return np.concatenate(_side_by_side(lambda chunk: self._search(root_sift(chunk)), chunks))
 
     def _search(self, points: np.ndarray) -> np.ndarray:
         to_cells, every = _closeness(points, self.cells), np.arange(len(points))
@@ -75,11 +76,11 @@ def learn_codebook(photos: Sequence[np.ndarray], size: int, *, seed: int = 0) ->
     cell_count = round(size**0.5)
     cells = _k_means(root_sift(sample[: 200 * cell_count]), cell_count)
     chunks = np.array_split(sample, -(-len(sample) // CHUNK))
-    cell_of = np.concatenate(workers.in_threads(lambda part: _closeness(root_sift(part), cells).argmax(axis=1), chunks))
+    cell_of = np.concatenate(_side_by_side(lambda part: _closeness(root_sift(part), cells).argmax(axis=1), chunks))
     progress.advance("Learning visual words", 1, 2)
     quota = np.diff(np.round(np.cumsum(np.bincount(cell_of, minlength=cell_count)) * size / len(sample)), prepend=0)
     filled = np.flatnonzero(quota)
-    words = workers.in_threads(lambda cell: _k_means(root_sift(sample[cell_of == cell]), int(quota[cell])), filled)
+    words = _side_by_side(lambda cell: _k_means(root_sift(sample[cell_of == cell]), int(quota[cell])), filled)
     progress.advance("Learning visual words", 2, 2)
     return Codebook(cells[filled], np.cumsum([0, *map(len, words)]), np.concatenate(words))
 
@@ -109,6 +110,11 @@ def weigh(counts: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
     lengths = np.sqrt(bags.power(2).sum(axis=1))
     bags.data /= np.repeat(lengths, np.diff(bags.indptr))
     return bags
+
+
+def _side_by_side(work: Callable[[Any], np.ndarray], items: Iterable[Any]) -> list[np.ndarray]:
+    with threadpool_limits(1, "blas"):  # the items take the cores
+        return workers.in_threads(work, items)
 
 
 def _closeness(points: np.ndarray, centres: np.ndarray) -> np.ndarray:

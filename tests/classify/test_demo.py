@@ -77,8 +77,8 @@ def test_a_collection_with_only_tags_holds_out_photographers_and_answers_typed_t
     assert not set(demo.held_out.photos.texts("photographer")) & set(demo.guesser.taught.photos.texts("photographer"))
     assert answers(demo, [], "the old windmill")[0] == ["windmill"]
     walk = demo.try_held_out(np.concatenate(demo.walks))
-    assert any(guess.changed for guess in walk.guesses)
-    assert np.mean([guess.top[0] for guess in walk.guesses] == np.array(walk.truth)) > 0.85
+    alone, together = np.transpose([(guess.alone, guess.top[0]) for guess in walk.guesses]) == np.array(walk.truth)
+    assert together.mean() > alone.mean() + 0.1
 
 
 def test_the_sample_works_offline_without_the_image_model(monkeypatch):

@@ -84,11 +84,9 @@ def test_the_test_half_reaches_no_part_of_the_model(monkeypatch):
 
 def test_coordinates_in_tags_give_nothing_away():
     table = walks(telling=0)
-    table["tags"] = [
-        [*tags, f"geo:lat=41.9{ord(name[0])}"] for tags, name in zip(table.tags, table.landmark, strict=True)
-    ]
-    single = mapmaker.load(table).evaluate(4).frame.dropna(subset="accuracy").iloc[0]
-    assert single.low < single.baseline == 25 < single.high
+    located = [[*tags, f"geo:lat=41.9{ord(name[0])}"] for tags, name in zip(table.tags, table.landmark, strict=True)]
+    without, with_them = (mapmaker.load(one).evaluate(4).frame for one in (table, table.assign(tags=located)))
+    pd.testing.assert_frame_equal(with_them, without)
 
 
 def test_the_interval_is_wilsons_and_widens_when_photographers_fare_alike():

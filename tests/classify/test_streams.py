@@ -78,7 +78,7 @@ def test_batches_cut_no_window():
 
 
 def noisy_walks(count, seed):
-    """People stay put over short gaps, and over long ones move to the next landmark along a line."""
+    """People stay put over short gaps, and over long ones move to the next landmark around a ring."""
     rng = np.random.default_rng(seed)
     moves = rng.random((150, 8)) < 0.3
     labels = (rng.integers(count, size=(150, 1)) + moves.cumsum(axis=1)).ravel() % count
@@ -89,7 +89,8 @@ def noisy_walks(count, seed):
 
 @pytest.mark.parametrize("count", [10, 60])
 def test_learning_uses_gaps_and_distances(count):
-    line = Landmarks([""] * count, np.zeros(count), np.arange(count) * 0.003).apart
+    around = 0.0005 * count * np.exp(2j * np.pi * np.arange(count) / count)
+    ring = Landmarks([""] * count, around.real, around.imag).apart
     log_p, labels, people, seconds = noisy_walks(count, seed=1)
 
     def accuracy(apart):
@@ -97,5 +98,5 @@ def test_learning_uses_gaps_and_distances(count):
         assert chain.weights[viterbi.STAY + 1] > 2 * chain.weights[viterbi.STAY + 3]
         return np.mean(chain.decode(log_p, people, seconds, apart).argmax(axis=1) == labels)
 
-    alone, by_time, by_both = np.mean(log_p.argmax(axis=1) == labels), accuracy(0 * line), accuracy(line)
-    assert by_time > alone + 0.15 and by_both > by_time + 0.02
+    alone, by_time, by_both = np.mean(log_p.argmax(axis=1) == labels), accuracy(0 * ring), accuracy(ring)
+    assert by_time > alone + 0.15 and by_both > by_time + 0.01

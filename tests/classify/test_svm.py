@@ -19,7 +19,7 @@ def problem(count, seed, photos=400):
 @pytest.mark.parametrize("count", [3, 33, 70])
 def test_weights_are_those_of_scikit_learn(count):
     rows, labels = problem(count, seed=count)
-    ours = fit_svm(rows, labels, count, 0.5, tolerance=1e-4)
+    ours = fit_svm(rows, labels, count, 0.5, tolerance=1e-10)
     theirs = LinearSVC(C=0.5, tol=1e-7, max_iter=100_000).fit(rows, labels)
     np.testing.assert_allclose(ours.weights.T, theirs.coef_, atol=2e-3)
     np.testing.assert_allclose(ours.bias, theirs.intercept_, atol=2e-3)
@@ -31,7 +31,7 @@ def test_repeated_rows_and_costs_weigh_as_in_scikit_learn():
     rows, labels, cost = rows[again], labels[again], np.linspace(0.1, 1, 300)
     labels[:10] = (labels[:10] + 1) % 4  # the same tags under another landmark are not merged
     theirs = LinearSVC(tol=1e-7, max_iter=100_000).fit(rows, labels, sample_weight=cost)
-    np.testing.assert_allclose(fit_svm(rows, labels, 4, cost, tolerance=1e-4).weights.T, theirs.coef_, atol=2e-3)
+    np.testing.assert_allclose(fit_svm(rows, labels, 4, cost, tolerance=1e-10).weights.T, theirs.coef_, atol=2e-3)
 
 
 def test_the_result_does_not_depend_on_the_threads(monkeypatch):

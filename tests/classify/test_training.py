@@ -125,7 +125,7 @@ def test_labels_that_differ_in_case_or_spacing_are_one():
         (lambda t: t.assign(landmark="Pier"), {}, DataError, "at least two landmarks, and all of these are of “Pier”"),
         (lambda t: t.drop_duplicates("landmark"), {}, DataError, "too few photos"),
         (lambda t: t.drop(columns="landmark"), {}, DataError, "single class"),
-        (lambda t: t.drop(columns="tags"), {}, DataError, "no photo has usable tags"),
+        (lambda t: t.assign(tags="geo:lat=41.9"), {}, DataError, "no photo has usable tags"),
         (lambda t: t, {"features": "words"}, DataError, "no photo has a readable image"),
         (lambda t: t.assign(tags=t.id), {"tag_rule": "talk"}, DataError, "more than three times"),
         (lambda t: t, {"features": "tags,colour"}, OptionError, "no feature 'colour'"),

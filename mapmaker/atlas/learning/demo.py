@@ -160,9 +160,7 @@ def _demo_of(collection: Collection, corrections: tuple[Correction, ...], landma
 
 
 def _features(atlas: Atlas, labelled: Labelled, pictured: bool) -> tuple[str, ...]:
-    from huggingface_hub import try_to_load_from_cache
-
-    if atlas.summary.simulated and pictured and not try_to_load_from_cache(embedding.MODEL, "model.safetensors"):
+    if atlas.summary.simulated and pictured and not embedding.on_disk():
         return "tags", "words"  # the sample does not wait for a download
     return training.best_features(tags=labelled.photos.has("tags"), images=pictured)
 
