@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     metavar="SHARE",
     help=f"The density kernel's width, as a share of the median distance [{BANDWIDTH}].",
 )
-@click.option("--published", is_flag=True, help="Order the tree's clusters by size alone, and pick by quality alone.")
+@click.option("--published", is_flag=True, help="Order and pick as the papers do, with no discounts.")
 @click.option("--embeddings", type=Path, metavar="FILE", help="Your own: .npy, a row a photo; or Parquet, by id.")
 @click.option("--sheet", type=Path, metavar="FILE", help="Write the picks as a contact sheet (.jpg, .png or .pdf).")
 @click.option("--copy", type=Path, metavar="FOLDER", help="Copy the picks' files into this folder.")

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from mapmaker import progress, workers
 from mapmaker.ranking.matching import match
-from mapmaker.ranking.roster import Group, Roster
+from mapmaker.ranking.roster import Group, Roster, soundness
 from mapmaker.ranking.space import Space, in_blocks, squared
 from mapmaker.vision.keypoints import Keypoints
 
@@ -49,9 +49,13 @@ def weigh(points: Sequence[Keypoints], pairs: np.ndarray) -> sparse.csr_array:
     return symmetric(pairs, np.array(counts, float), len(points))
 
 
-def rank(graph: sparse.csr_array, quality: np.ndarray, voters: np.ndarray) -> Roster:
-    """Every view that at least four voters share, tightest first; none if the place has no canonical view."""
+def rank(graph: sparse.csr_array, quality: np.ndarray, voters: np.ndarray, *, published: bool = False) -> Roster:
+    """Every view that at least four voters share, tightest first; none if the place has no canonical view.
+
+    SIFT matches a dark or blurred frame as well as any, so such a frame's degree is discounted, unless `published`.
+    """
     weights, views = graph.minimum(ENOUGH_MATCHES).tocsr(), []
+    sound = np.ones(len(quality)) if published else soundness(quality) ** 2
     for members in _clusters(weights, np.arange(len(voters))):
         people, who = np.unique(voters[members], return_inverse=True)
         if len(people) < LEAST_VOTERS:
@@ -59,7 +63,7 @@ def rank(graph: sparse.csr_array, quality: np.ndarray, voters: np.ndarray) -> Ro
         # A voter's photos share one vote, both as neighbours and in the cluster's mean degree.
         share = 1 / np.bincount(who)[who]
         degree = weights[members][:, members] @ share
-        ordered = members[np.lexsort((-quality[members], -degree))]
+        ordered = members[np.lexsort((-quality[members], -degree * sound[members]))]
         tightness = degree @ share / len(people)
         views.append((tightness * np.sqrt(len(people)), Group(int(ordered[0]), ordered, len(people))))
     return [group for _, group in sorted(views, key=lambda view: -view[0])]

@@ -5,17 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from mapmaker.ranking import BANDWIDTH, greedy
-from mapmaker.ranking.roster import Group, Roster, group_of
+from mapmaker.ranking.roster import Group, Roster, group_of, soundness
 from mapmaker.ranking.space import Space, quantile
 from mapmaker.ranking.tree import Tree, grow
 
-SHORT_EDGES = 0.5  # the share of the edges that are too short to cut
+RELATED = 0.55  # of the median distance: a shorter edge is too short to cut...
+SHORT_EDGES = 0.5, 0.7  # ...but the share of the edges that are too short stays in this range, whatever the embedding
 UNRELATED = 0.9  # of the median distance: a longer edge is never too short, as among a few unrelated photos
-SAME_SUBJECT = 0.8  # of the median distance: clusters closer than this, on average, show one subject
-REPEAT_WORTH = 0.25  # of its size
+SAME_SUBJECT = 0.85  # of the median distance: clusters closer than this, on average, show one subject
+TIGHT = 0.4  # of the squared median distance: members farther apart than this, on average, share little
+LEAST_WORTH = 0.25  # of its size, for a cluster that repeats a subject, and for the loosest
 CONSIDERED = 500  # clusters, of the largest
+CORE = 256  # members, of those nearest to the root, on which a cluster's shape is measured
 QUALITY_TIE = 0.03  # qualities this close are equal, and the photo nearer to the root wins
-POOR_QUALITY = 0.4  # of the upper quartile: a cluster with no better pick, as of screenshots, loses in proportion
 
 
 class Forest(NamedTuple):
@@ -29,7 +31,8 @@ class Forest(NamedTuple):
 def plant(space: Space, bandwidth: float = BANDWIDTH, *, exact: bool | None = None) -> Forest:
     tree = grow(space, bandwidth, exact=exact)
     below = tree.order[1:]
-    least = min(quantile(tree.edge[below], space.weight[below], SHORT_EDGES), UNRELATED * space.median)
+    shortest, longest = (quantile(tree.edge[below], space.weight[below], share) for share in SHORT_EDGES)
+    least = min(max(RELATED * space.median, shortest), longest, UNRELATED * space.median)
     return Forest(space, tree, cut(space, tree, least))
 
 
@@ -61,8 +64,8 @@ def cut(space: Space, tree: Tree, least: float) -> np.ndarray:
 def rank(forest: Forest, quality: np.ndarray, voters: np.ndarray, top: int, *, published: bool = False) -> Roster:
     """One pick from each of the `top` clusters. If the clusters run out, other distinct photos follow, as guesses.
 
-    `published` orders by size alone and picks by quality alone. Otherwise a cluster counts for less if it repeats a
-    listed subject or if even its pick is poor, and of nearly equal photos the one nearest to the root is picked.
+    `published` orders by size alone and picks by quality alone. Otherwise a cluster counts for less if it is loose,
+    repeats a listed subject or has a poor pick, and of nearly equal photos the one nearest to the root is picked.
     """
     clusters = _largest(forest, quality, voters, max(4 * top, CONSIDERED), 0 if published else QUALITY_TIE)
     roster = clusters[:top] if published else _varied(forest, clusters, quality, top)
@@ -99,22 +102,25 @@ def _largest(forest: Forest, quality: np.ndarray, voters: np.ndarray, count: int
 
 
 def _varied(forest: Forest, clusters: Roster, quality: np.ndarray, top: int) -> Roster:
-    space, picks = forest.space, [group.pick for group in clusters]
-    cores = (space.at(space.point_of[group.members[:256]]) for group in clusters)
+    space = forest.space
+    cores = (space.at(space.point_of[group.members[:CORE]]) / space.median for group in clusters)
     centres, spreads = map(np.array, zip(*((core.mean(axis=0), core.var(axis=0).sum()) for core in cores), strict=True))
-    worth = np.array([group.size - 1 for group in clusters], float)  # a view's first voter agrees with nobody
-    lone = worth == 0
-    # Lone photos come last, and those from the sparse half, where the strays are, last of all.
-    worth[lone] = np.where(forest.tree.density[space.point_of[picks]] >= np.median(forest.tree.density), 2e-3, 1e-3)[
-        lone
-    ]
-    if (fair := POOR_QUALITY * np.quantile(quality, 0.75)) > 0:
-        worth *= np.minimum(quality[picks] / fair, 1)
+    worth, lone = _worth(forest, clusters, quality, spreads), np.array([group.size < 2 for group in clusters])
     repeats, roster = np.zeros(len(clusters), bool), []
     for _ in range(min(top, len(clusters))):
-        best = int(np.where(repeats & ~lone, worth * REPEAT_WORTH, worth).argmax())
+        best = int(np.where(repeats & ~lone, worth * LEAST_WORTH, worth).argmax())
         roster.append(clusters[best]._replace(repeat=bool(repeats[best])))
         worth[best] = -1
-        mean_square = ((centres - centres[best]) ** 2).sum(axis=1) + spreads + spreads[best]
-        repeats |= mean_square < (SAME_SUBJECT * space.median) ** 2
+        repeats |= ((centres - centres[best]) ** 2).sum(axis=1) + spreads + spreads[best] < SAME_SUBJECT**2
     return roster
+
+
+def _worth(forest: Forest, clusters: Roster, quality: np.ndarray, spreads: np.ndarray) -> np.ndarray:
+    """A cluster's voters, less the first, who agrees with nobody; lowered if it is loose or its pick is poor."""
+    picks, sizes, photos = np.array([(group.pick, group.size, min(len(group.members), CORE)) for group in clusters]).T
+    apart = 2 * spreads * photos / np.maximum(photos - 1, 1)  # the mean squared distance between two members
+    tightness = np.clip((1 - apart) / (1 - TIGHT), LEAST_WORTH**0.5, 1) ** 2
+    # Lone photos come last, and those from the sparse half, where the strays are, last of all.
+    is_dense = forest.tree.density[forest.space.point_of[picks]] >= np.median(forest.tree.density)
+    worth = np.where(sizes > 1, (sizes - 1) * tightness, np.where(is_dense, 2e-3, 1e-3))
+    return worth * soundness(quality)[picks] ** 2

@@ -38,11 +38,11 @@ def roster(gallery: Gallery, method: str, top: int, *, bandwidth: float = BANDWI
         return greedy.rank(space(gallery), quality, voters, top)
     if method == "density-tree":
         return density_tree.rank(forest(gallery, bandwidth), quality, voters, top, published=published)
-    found = views(gallery)[:top]
+    found = views(gallery, published)[:top]
     if len(found) < top:  # the density tree guesses the rest
         point_of = space(gallery).point_of
         shown = {point for view in found for point in point_of[view.members].tolist()}
-        guesses = roster(gallery, "density-tree", top + len(shown), bandwidth=bandwidth)
+        guesses = roster(gallery, "density-tree", top + len(shown), bandwidth=bandwidth, published=published)
         found += [group._replace(guess=True) for group in guesses if point_of[group.pick] not in shown]
     return found[:top]
 
@@ -72,8 +72,8 @@ def graph(gallery: Gallery) -> "sparse.csr_array":
     return canonical.match_graph(gallery.points(), space(gallery), gallery.voters())
 
 
-@remember()
-def views(gallery: Gallery) -> Roster:
+@remember(2)
+def views(gallery: Gallery, published: bool) -> Roster:
     from mapmaker.ranking import canonical
 
-    return canonical.rank(graph(gallery), gallery.quality(), gallery.voters())
+    return canonical.rank(graph(gallery), gallery.quality(), gallery.voters(), published=published)

@@ -7,6 +7,8 @@ import numpy as np
 if TYPE_CHECKING:
     import pandas as pd
 
+POOR_QUALITY = 0.4  # of the upper quartile
+
 
 class Group(NamedTuple):
     """Photos that look alike, and the one that stands for them. Photos are rows of the ranked array."""
@@ -24,6 +26,12 @@ Roster = list[Group]
 def group_of(pick: int, members: np.ndarray, voters: np.ndarray) -> Group:
     size = len(np.unique(voters[members]))
     return Group(int(pick), members, size, guess=size < 2)
+
+
+def soundness(quality: np.ndarray) -> np.ndarray:
+    """1 for a photo that is good enough beside the others, and less for one that is blurred, dark or a screenshot."""
+    fair = POOR_QUALITY * np.quantile(quality, 0.75)
+    return np.minimum(quality / fair, 1) if fair > 0 else np.ones(len(quality))
 
 
 def to_frame(roster: Roster, quality: np.ndarray) -> "pd.DataFrame":

@@ -42,7 +42,7 @@ def show_tree(gallery: Gallery, bandwidth: float) -> None:
 
 
 def show_graph(gallery: Gallery, _bandwidth: float) -> None:
-    graph, views = methods.graph(gallery), methods.views(gallery)[:TOP]
+    graph, views = methods.graph(gallery), methods.views(gallery, False)[:TOP]
     if not graph.nnz:
         st.info("No two of these photos share enough points to be joined in a graph.")
         return

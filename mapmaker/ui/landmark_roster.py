@@ -112,8 +112,8 @@ def _reason(gallery: Gallery, group: Group, method: str, near: int) -> str:
     if method == "canonical":
         weights = methods.graph(gallery)[[group.pick]][:, group.members]
         return (
-            f"This view joins {photos}. The pick is the best connected: it shares {int(weights.sum()):,} verified "
-            f"points with {weights.nnz:,} of the others."
+            f"This view joins {photos}. Spoiled photos aside, the pick is the best connected: it shares "
+            f"{int(weights.sum()):,} verified points with {weights.nnz:,} of the others."
         )
     if len(group.members) == 1:
         return "No other photo is in its cluster, so only its quality speaks for it."

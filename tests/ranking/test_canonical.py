@@ -78,3 +78,11 @@ def test_a_view_needs_several_voters():
     graph = sparse.csr_array(cliques((30, 60), (5, 12)))
     views = canonical.rank(graph, np.ones(35), np.r_[np.arange(30) % 2, 2:7])
     assert [(view.size, sorted(view.members)) for view in views] == [(5, [30, 31, 32, 33, 34])]
+
+
+def test_a_spoiled_photo_is_not_the_pick_unless_the_published_method_is_asked_for():
+    weights = cliques((6, 20))
+    weights[0, 1:] = weights[1:, 0] = 50
+    graph, quality = sparse.csr_array(weights), np.array([0.1, 0.8, 0.9, 0.8, 0.8, 0.8])
+    assert canonical.rank(graph, quality, np.arange(6))[0].pick == 2
+    assert canonical.rank(graph, quality, np.arange(6), published=True)[0].pick == 0

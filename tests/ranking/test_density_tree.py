@@ -33,8 +33,9 @@ def the_paper(x, quality, bandwidth):
         if (higher := [u for u in range(n) if density[u] > density[v]])
     }
     uncut = dict(parent)
-    least = sorted(d[v][p] for v, p in parent.items())[math.ceil(density_tree.SHORT_EDGES * (n - 1)) - 1]
-    least = min(least, density_tree.UNRELATED * typical)
+    edges = sorted(d[v][p] for v, p in parent.items())
+    low, high = (edges[math.ceil(share * len(edges)) - 1] for share in density_tree.SHORT_EDGES)
+    least = min(statistics.median([low, density_tree.RELATED * typical, high]), density_tree.UNRELATED * typical)
 
     def depth(v):
         return 1 + depth(uncut[v]) if v in uncut else 0
@@ -72,7 +73,7 @@ def test_it_agrees_with_a_literal_transcription_of_the_paper(seed, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_top_five_are_one_good_photo_of_each_subject(seed):
-    vectors, truth = mixture(seed, (40, 34, 28, 24, 20), 110)
+    vectors, truth = mixture(seed, (40, 34, 28, 24, 20), 110, dimensions=64)
     spoiled = np.arange(len(truth)) % 5 == 0
     picks = rank_embeddings(vectors, quality=np.where(spoiled, 0.1, 0.9)).row
     assert sorted(truth[picks]) == [0, 1, 2, 3, 4]
@@ -84,6 +85,22 @@ def test_one_persons_burst_does_not_lead():
     vectors[truth == 1] = vectors[20] + 0.02 * vectors[truth == 1]
     assert truth[rank_embeddings(vectors, 1).row[0]] == 1
     assert truth[rank_embeddings(vectors, 1, voters=np.where(truth == 1, -1, np.arange(240))).row[0]] == 0
+
+
+def test_near_copies_of_one_subject_do_not_shatter_the_others():
+    copies, _ = mixture(0, (20, 15), 0, dimensions=64, spread=0.02)
+    views, truth = mixture(1, (12,), 8, dimensions=64, spread=0.3)
+    third = rank_embeddings(np.r_[copies, views], 3).iloc[2]
+    assert truth[third.row - len(copies)] == 0
+    assert not third.guess
+
+
+def test_a_tight_cluster_beats_a_loose_one_that_is_a_little_larger():
+    tight, _ = mixture(0, (20,), 0, dimensions=256, spread=0.3)
+    loose, _ = mixture(1, (26,), 40, dimensions=256, spread=1)
+    vectors = np.r_[tight, loose]
+    assert rank_embeddings(vectors, 1, published=True).row[0] >= len(tight)
+    assert rank_embeddings(vectors, 1).row[0] < len(tight)
 
 
 def test_a_cluster_of_poor_photos_does_not_lead():
