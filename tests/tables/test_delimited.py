@@ -22,6 +22,7 @@ FORMS = {
     "quoted decimal commas": as_text([HEADER, *DECIMAL_COMMAS]),
     "space after the comma": as_text(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "semicolons under a name with a comma": as_text([[*row, "Name, first"] for row in (HEADER, *ROWS)], delimiter=";"),
+    "a remark in a name": CLEAN.replace("tags", "tags (a;b)"),
     "r's row numbers": as_text(
         [HEADER, *([at, *row[:-1], row[-1] or "NA"] for at, row in enumerate(ROWS, 1))],
         delimiter=" ",

@@ -1,6 +1,8 @@
 import functools
 import http.server
 import random
+import subprocess
+import sys
 import threading
 import zipfile
 
@@ -139,3 +141,9 @@ def test_an_unplugged_source_keeps_its_photos(tmp_path):
     assert "not reachable" in photos.reports[0].format
     with pytest.raises(SourceError, match="no such file"):
         read(path)
+
+
+def test_reading_a_csv_loads_no_library_that_it_does_not_need(tmp_path):
+    script = "import sys; from mapmaker.sources import read; read(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script, saved(tmp_path, as_text())], text=True).split()
+    assert not {"numba", "scipy", "PIL", "httpx", "openpyxl", "pyarrow.parquet"} & set(loaded)

@@ -69,7 +69,8 @@ def _dialect(head: bytes, wanted: Collection[str]) -> Dialect:
     line = max(lines, key=len) if index is None else lines[index]
     # A header's names hold commas more often than semicolons, and rows hold tags with semicolons between them.
     likeliest = "\t,;| " if index is None else "\t;|, "
-    separator, padded = _separator(line, likeliest) if len(_cells(line)) > 1 else (NO_SEPARATOR, False)
+    bare = re.sub(r"\([^()]*\)", "", line[:2000])  # a remark such as "tags (a;b)" separates nothing
+    separator, padded = _separator(bare, likeliest) if len(_cells(bare)) > 1 else (NO_SEPARATOR, False)
     rows = csv.reader(
         (text + "\n" for text in lines[lines.index(line) :]), delimiter=separator, skipinitialspace=padded
     )
@@ -92,7 +93,7 @@ def _separator(line: str, likeliest: str) -> tuple[str, bool]:
     """And whether spaces follow it."""
     sniffer = csv.Sniffer()
     sniffer.preferred = list(likeliest)
-    dialect = sniffer.sniff(line[:2000], likeliest)
+    dialect = sniffer.sniff(line, likeliest)
     return dialect.delimiter, dialect.skipinitialspace or dialect.delimiter == " "
 
 
