@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from mapmaker.atlas.mapping.live import FIRST_PLACES
 from mapmaker.geo import LANDMARK_M
 from mapmaker.ui import folded, state
 from mapmaker.ui.explanation import explain_place
 from mapmaker.ui.filters import selection_controls
-from mapmaker.ui.focus import camera_box, entered_place, focus_on, show_title
+from mapmaker.ui.focus import camera_box, focus_on, show_title
 from mapmaker.ui.frame import MAP_HEIGHT, map_frame, over_map, require_positions
-from mapmaker.ui.index import LISTED_PLACES, ranked_places
+from mapmaker.ui.index import ranked_places
 from mapmaker.ui.map_view import show_map
 from mapmaker.ui.search import search_box, show_results
 from mapmaker.ui.shell import page, sentences
@@ -17,7 +18,6 @@ from mapmaker.ui.view import view_sliders
 
 with page("City") as atlas:
     require_positions(atlas, "City")
-    entered = entered_place(atlas)
     map_area, panel = map_frame()
     with over_map(map_area):
         offer_tiles(atlas)
@@ -28,8 +28,8 @@ with page("City") as atlas:
     with folds:
         selection = selection_controls(atlas)
     with map_area, sentences():
-        focus = focus_on(atlas, entered, selection, view)
-        places = focus.atlas.places(view.radius_m, top=LISTED_PLACES, inside=focus.inside, labels=view.labels)
+        focus = focus_on(atlas, selection, view)
+        places = focus.atlas.places(view.radius_m, top=FIRST_PLACES, inside=focus.inside, labels=view.labels)
     with title:
         show_title(atlas, focus, view)
     with results:

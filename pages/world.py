@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from mapmaker.atlas.mapping.live import FIRST_PLACES
 from mapmaker.geo import CITY_M, format_length
 from mapmaker.maps.regions import REGIONS
 from mapmaker.ui import folded, state
 from mapmaker.ui.explanation import explain_places
 from mapmaker.ui.filters import selection_controls
 from mapmaker.ui.frame import MAP_HEIGHT, map_frame, over_map, require_positions
-from mapmaker.ui.index import LISTED_PLACES, world_tables
+from mapmaker.ui.index import world_tables
 from mapmaker.ui.map_view import show_map
 from mapmaker.ui.regions import region_choice
 from mapmaker.ui.search import search_box, show_results
@@ -36,9 +37,10 @@ with page("World") as atlas:
         folded.privacy(atlas)
     with map_area, sentences():
         shown = atlas.select(selection).counting(view.votes)
-        places = shown.places_in(box, view.radius_m, top=LISTED_PLACES, labels=view.labels)
-    with folds:
-        folded.downloads(shown, view, box=box)
+        places = shown.places_in(box, view.radius_m, top=FIRST_PLACES, labels=view.labels)
+    if len(places):
+        with folds:
+            folded.downloads(shown, view, box=box)
     with results:
         found, tagged = show_results(shown, shown, query) if query else (None, None)
     with panel:

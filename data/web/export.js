@@ -36,7 +36,7 @@ function backdrop(map, cells, { cells: { speck, opacity }, theme, home }) {
     }
   }
   const peaks = Float32Array.from(lit.keys(), (pixel) => light[(Math.floor(pixel / width) * canvas.width + (pixel % width)) * sharp]);
-  const brightest = Math.max(peaks.sort()[Math.floor(lit.size * 0.99)] ?? 0, 5);
+  const brightest = Math.max(peaks.sort()[Math.floor(lit.size * 0.997)] ?? 0, 5);
   const stops = theme.ember.map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
   const image = new ImageData(canvas.width, canvas.height);
   light.forEach((level, pixel) => {

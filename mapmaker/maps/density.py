@@ -12,6 +12,7 @@ from mapmaker.maps.view import View
 SHADES = 96
 SPECK_PX, LONE_OPACITY = 5.0, 0.8
 GLOW_PX, GLOW_SHARE = 6.0, 0.3
+HAZE_PX, HAZE_LIGHT = 15.0, 0.65
 
 
 def backdrop(points: Points, view: View, ramp: tuple[str, ...], sharpness: float = 1) -> Image.Image:
@@ -21,10 +22,13 @@ def backdrop(points: Points, view: View, ramp: tuple[str, ...], sharpness: float
     light.flat[lit] = np.sqrt(light.flat[lit])  # or a stack of photos on one coordinate would swell into a blot
     speck = sharpness * float(np.clip(SPECK_PX / max(len(lit), 1) ** 0.22, 0.45, 2.2))  # few photos, large specks
     light = cv2.GaussianBlur(light, (0, 0), speck) * (2 * math.pi * speck**2)
-    brightest = max(float(np.quantile(light.flat[lit], 0.99)) if len(lit) else 0, 5)
+    brightest = max(float(np.quantile(light.flat[lit], 0.997)) if len(lit) else 0, 5)
     small = cv2.resize(light, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    glow = cv2.GaussianBlur(np.sqrt(small), (0, 0), GLOW_PX * sharpness / 4)
-    return shade(light + GLOW_SHARE * cv2.resize(glow, light.shape[::-1]), brightest, ramp, lone_opacity=LONE_OPACITY)
+    glow = GLOW_SHARE * cv2.GaussianBlur(np.sqrt(small), (0, 0), GLOW_PX * sharpness / 4)
+    # A wider haze gives a city's crowds a body. Where the specks have already merged, it would only smear the coasts.
+    haze = cv2.GaussianBlur(small, (0, 0), HAZE_PX * sharpness / 4)
+    glow += haze * (HAZE_LIGHT / (0.3 + float(haze.max()) ** 2))
+    return shade(light + cv2.resize(glow, light.shape[::-1]), brightest, ramp, lone_opacity=LONE_OPACITY)
 
 
 def count_photos(points: Points, view: View, sharpness: float = 1) -> np.ndarray:

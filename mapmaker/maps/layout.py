@@ -12,6 +12,7 @@ from mapmaker.maps.view import MAX_ZOOM, View
 
 ZOOM_STEP = 0.5
 MARGIN = 6
+WORD_GAP_EM = 0.45  # or two names in a row would read as one
 Rectangle = tuple[float, float, float, float]  # left, top, right and bottom, in pixels from the place
 
 
@@ -80,7 +81,7 @@ def lay_out(
     sizes = np.column_stack(
         [
             np.round(2.4 + 1.8 * prominence, 1),
-            np.ceil(fonts * [max(map(text.width_em, name)) for name in lines]) + 3,
+            np.ceil(fonts * [max(map(text.width_em, name)) + WORD_GAP_EM for name in lines]),
             np.ceil(fonts * [len(name) * text.LINE_HEIGHT for name in lines]),
             np.round((42 + 32 * prominence) * shrink ** (2 if shrink > 1 else 1))
             * [bool(spot.pictures) for spot in spots],

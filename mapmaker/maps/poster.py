@@ -69,7 +69,7 @@ def poster(sheet: Sheet, kind: str, dpi: float = DPI) -> bytes:
 
 def _heading(axes: Axes, letters: Lettering, sheet: Sheet) -> None:
     theme, right = sheet.theme, sheet.home.width
-    letters.write(-1, -52, text.shortened(sheet.title, 45), 44, theme.ink, bold=True, room=right - 300)
+    letters.write(-1, -57, text.shortened(sheet.title, 45), 44, theme.ink, bold=True, room=right - 300)
     letters.write(0, -27, sheet.subtitle, 14, theme.muted, room=right - 200)
     ramp = LinearSegmentedColormap.from_list("ember", (theme.land, *theme.ember))
     axes.imshow(ramp(np.linspace(0, 1, 256))[None], extent=(right - 160, right, -42, -49), aspect="auto")

@@ -18,6 +18,7 @@ from mapmaker.maps.view import View, project, unproject, zoom_showing
 
 _GRATICULE_MINUTES = (1 / 6, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1200, 1800)
 _PICTURE_BORDER = "#fffdf7"
+_CORNER_PX = 22  # a latitude written closer to a corner would stick out of the frame
 
 
 def draw(
@@ -79,7 +80,8 @@ def _graticule(axes: Axes, letters: Lettering, sheet: Sheet, points: float) -> N
     for lat in _round_degrees(south, north, view.height):
         y = float(project(lat, 0)[1] - top) * view.scale
         lines.append([(0, y), (view.width, y)])
-        letters.write(-9, y, _degrees(lat, "NS"), 8, theme.muted, align="center", angle=90)
+        if _CORNER_PX < y < view.height - _CORNER_PX:
+            letters.write(-9, y, _degrees(lat, "NS"), 8, theme.muted, align="center", angle=90)
     axes.add_artist(LineCollection(lines, colors=theme.muted, linewidths=0.35 * points, alpha=0.3, zorder=2))
 
 

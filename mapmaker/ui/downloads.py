@@ -30,10 +30,8 @@ def show_downloads(
     radius_m: float,
     inside: Place | None = None,
     box: Box | None = None,
-    dark: bool | None = None,
     labels: str = "names",
     flows: bool = False,
-    key: str = "downloads",
 ) -> None:
     """Buttons for the map on show and its places, or with `flows` for the table of flows alone."""
     if inside and (inside.private or inside.hidden):
@@ -48,12 +46,12 @@ def show_downloads(
     buttons |= {kind: (f"{rows} ({name})", mime) for kind, (name, mime) in _TABLES.items()}
     stem = re.sub(r"\W+", "-", inside.name if inside else atlas.summary.title).strip("-").lower()[:60] or "map"
     if not flows:
-        options["dark"] = st.toggle("Dark", map_is_dark() if dark is None else dark, key=f"{key}_dark")
+        options["dark"] = st.toggle("Dark", map_is_dark())
     with st.container(horizontal=True, gap="xsmall"):
         for kind, (label, mime) in buttons.items():
             name = f"{stem}{'-flows' * flows}.{kind}"
             st.download_button(
-                label, partial(_make, atlas, kind, options), name, mime, f"{key}_{kind}", on_click="ignore"
+                label, partial(_make, atlas, kind, options), name, mime, f"download_{kind}", on_click="ignore"
             )
     places, photos = atlas.shareable()[1]
     if photos:

@@ -1,15 +1,16 @@
 """What the City page shows of the place that was entered."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import streamlit as st
 
-from mapmaker.errors import DataError
+from mapmaker.errors import DataError, MapmakerError
 from mapmaker.geo import CITY_M, LANDMARK_M, Box, format_length, great_circle_m
 from mapmaker.places.level import same_scale
-from mapmaker.places.place import Place, places_of
+from mapmaker.places.place import Place, parse_place_id, place_id, places_of
 from mapmaker.places.selection import Selection
 from mapmaker.ui import state
 from mapmaker.ui.corrections import correction_form, correction_notes
@@ -42,10 +43,12 @@ def entered_place(atlas: "Atlas") -> Place:
     raise DataError("There is no city to show: every one is hidden, or has too few photos. See the World page.")
 
 
-def focus_on(atlas: "Atlas", place: Place, selection: Selection, view: View) -> Focus:
+def focus_on(atlas: "Atlas", selection: Selection, view: View) -> Focus:
+    narrowed = bool(selection) or view.votes != "auto"
+    place = (_linked_in_view(atlas, selection, view) if narrowed else None) or entered_place(atlas)
     ancestors = atlas.ancestors(place)
     city = ancestors[0] if ancestors else place
-    if selection or view.votes != "auto":  # of this city alone, which keeps a large atlas on disk
+    if narrowed:  # of this city alone, which keeps a large atlas on disk
         atlas = atlas.around(city).select(selection).counting(view.votes)
     place = _found_again(atlas, place, view)
     holds_smaller = place.radius_m > view.scale_m and not same_scale(place.radius_m, view.scale_m)
@@ -80,6 +83,20 @@ def show_title(atlas: "Atlas", focus: Focus, view: View) -> None:
         if st.button(label, type="primary", width="stretch"):
             state.go_to("landmark", place)
     correction_notes(atlas, place)
+
+
+def _linked_in_view(atlas: "Atlas", selection: Selection, view: View) -> Place | None:
+    """The place in the URL as the view finds it. A filter, or counting photos, makes places that the whole lacks."""
+    wanted = st.query_params.get("place", "")
+    if not (where := parse_place_id(wanted)) or abs(where[1]) > 90:
+        return None
+    _, lat, lon = where
+    area: Place | Box = Box.around(lat, lon, CITY_M)
+    with suppress(DataError):
+        area = atlas.place(place_id(CITY_M, lat, lon))  # whose photos are probably cut out already
+    with suppress(MapmakerError):
+        return atlas.around(area).select(selection).counting(view.votes).place(wanted)
+    return None
 
 
 def _found_again(atlas: "Atlas", place: Place, view: View) -> Place:

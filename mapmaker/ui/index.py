@@ -14,7 +14,7 @@ from mapmaker.ui.view import View, offer_larger_scale
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
-LISTED_PLACES = 150
+_LISTED_PLACES = 150
 _TOP_CITIES, _SALIENT_CITIES = 15, 10
 _VOTERS = {"photographer": "people", "day": "days", "photo": "photos"}
 
@@ -29,7 +29,7 @@ def ranked_places(
         st.caption(f"No place here at {format_length(view.radius_m)}: one needs {needed}.")
         offer_larger_scale(view)
         return None
-    columns = [RANK, NAME, *_counts(atlas)]
+    places, columns = places.head(_LISTED_PLACES), [RANK, NAME, *_counts(atlas)]
     if places["share"].notna().any():
         whole = inside.name if inside else "the place one scale up"
         columns.append(Column("share", "Share", "share", f"Of all the {_VOTERS[summary.voter]} in {whole}"))

@@ -35,11 +35,10 @@ def show_map(
     selected: Place | None = None,
     box: Box | None = None,
     tiles: bool = False,
-    dark: bool | None = None,
     labels: str = "names",
     paths: "pd.DataFrame | None" = None,
     flows: "pd.DataFrame | None" = None,
-    highlight: np.ndarray | tuple[np.ndarray, np.ndarray] | None = None,
+    highlight: tuple[np.ndarray, np.ndarray] | None = None,
     steps: np.ndarray | None = None,
     pins: Sequence[tuple[float, float, str]] = (),
     pictures: bool = True,
@@ -48,14 +47,13 @@ def show_map(
     """Draw the places of one radius, and return the id of the place just clicked, if any.
 
     The camera frames `box`, or else the best places, and stays where it is until `inside` or `box` changes.
-    `highlight` is a mask over the photos, or their latitudes and longitudes. `height` is pixels or a CSS length.
-    With `dark=None` the map follows the page's theme.
+    `highlight` is some photos' latitudes and longitudes. `height` is pixels or a CSS length.
     """
     picked = st.session_state.pop(f"{key}_picked", None)
     scene = {"atlas": atlas, "radius_m": radius_m, "inside": inside, "box": box, "labels": labels}
     extras = Extras(selected, steps, highlight, paths, flows, pins, pictures, tiles)
     camera = f"{zlib.crc32(repr((atlas.summary.title, inside and inside.id, box)).encode()):x}"
-    _live_map(scene, extras, camera, dark, f"{height}px" if isinstance(height, int) else height, key)
+    _live_map(scene, extras, camera, f"{height}px" if isinstance(height, int) else height, key)
     return picked
 
 
@@ -65,10 +63,10 @@ def map_is_dark() -> bool:
 
 
 @st.fragment
-def _live_map(scene: dict[str, Any], extras: Extras, camera: str, dark: bool | None, height: str, key: str) -> None:
+def _live_map(scene: dict[str, Any], extras: Extras, camera: str, height: str, key: str) -> None:
     drawing, slot = None, st.container()
     if screen := st.session_state.get(key, {}).get("screen"):
-        st.session_state["map_is_dark"] = bool(screen["dark"] if dark is None else dark)
+        st.session_state["map_is_dark"] = bool(screen["dark"])
         with sentences(stop=False):
             drawing = _drawing(scene, extras, camera, screen)
     with slot:

@@ -12,10 +12,12 @@ from streamlit.web import cli
 
 from mapmaker import settings
 from mapmaker.atlas import Atlas
+from mapmaker.atlas.mapping.live import Extras, frame
+from mapmaker.atlas.mapping.scene import Scene
 from mapmaker.errors import MapmakerError, OptionError
 from mapmaker.geo import CITY_M, LANDMARK_M
+from mapmaker.maps.theme import LIGHT
 from mapmaker.ui import hosting
-from mapmaker.ui.index import LISTED_PLACES
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
@@ -66,8 +68,7 @@ def _greet(address: str, port: int, browser: bool, announce: Callable[[str], obj
 
 
 def _warm_up(atlas: Atlas) -> None:
-    """Compile the kernels and find the first map's places while the browser loads."""
-    if city := atlas.only_city():
-        atlas.places(LANDMARK_M, top=LISTED_PLACES, inside=city)
-    elif atlas.summary.located:
-        atlas.places(CITY_M, top=LISTED_PLACES)
+    """Compile the kernels and find the first map's places while the browser loads, by drawing a small map."""
+    city = atlas.only_city()
+    scene = Scene(atlas, 200, 200, LANDMARK_M if city else CITY_M, city)
+    frame(scene, scene.home, Extras(pictures=False), LIGHT, camera="", sharpness=1)

@@ -86,7 +86,3 @@ def place_link(place: "Place") -> None:
 
 def script_of(page: str) -> str:
     return str(settings.bundled("app.py") if page == "home" else settings.bundled("pages", f"{page}.py"))
-
-
-def is_dark() -> bool:
-    return st.context.theme.type == "dark"

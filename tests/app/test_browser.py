@@ -64,7 +64,7 @@ def test_from_the_world_to_a_landmark_and_back_with_no_outside_request():
         slide(page, "Bandwidth", "End")
         expect(page.locator(".heading")).to_contain_text("radius of 3 km")
         expect(page).to_have_url(re.compile("scale=1km.*bandwidth=3"))
-        assert listed(page).count() < districts
+        expect(listed(page).nth(districts - 1)).to_have_count(0)
 
         page.go_back()
         page.go_back()
@@ -80,6 +80,9 @@ def test_from_the_world_to_a_landmark_and_back_with_no_outside_request():
         expect(listed(page).filter(has_text="Rio de Janeiro")).to_be_visible()
         expect(listed(page).filter(has_text="London")).to_have_count(0)
         click(page, "Top cities")
+        expect(page.get_by_role("table", name="Top cities")).to_contain_text("Rio de Janeiro")
+        expect(page.get_by_role("table", name="Top cities")).not_to_contain_text("Paris")
+        click(page, "Europe")
         expect(page.get_by_role("table", name="Top cities")).to_contain_text("Eiffel Tower ·")
         click(page, "Saliency")
         expect(page.get_by_role("table", name="Least salient")).to_contain_text("%")

@@ -4,13 +4,15 @@ import html
 import re
 from functools import cache
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import mapmaker
 from mapmaker.atlas import build
 from mapmaker.atlas.stored import StoredCollection
 from mapmaker.ui.shell import PAGES, opening_page
-from support.sparse import SPARSE, lacking
+from support.sparse import SPARSE, hostile_table, lacking
 
 UNFOLDED = dict.fromkeys(("filters", "explanation", "rhythm", "privacy", "download_panel"), True)
 
@@ -90,6 +92,23 @@ def test_counting_photos_and_the_talks_labels(open_page):
     city = atlas.places("100km", top=1, labels="ratio").iloc[0]
     assert heading(open_page("city", atlas, labels="ratio"))[0] == city["name"]
     assert "number of photos" in said(open_page("city", atlas, votes="photo"))
+
+
+def test_a_place_that_only_counting_photos_makes_can_be_entered(open_page):
+    lone = pd.DataFrame({"lat": 45.47123, "lon": 12.37456, "photographer": ["busy"] * 60})
+    atlas = mapmaker.load(pd.concat([hostile_table(), lone]))
+    home = atlas.counting("photo").places("100m", top=1).iloc[0]
+    assert home["photos"] == 60 and home["id"] not in set(atlas.places("100m")["id"])
+    app = open_page("city", atlas, place=home["id"], votes="photo")
+    assert heading(app)[1].startswith("60 photos") and not app.toast
+
+
+def test_a_city_without_landmarks_offers_a_larger_scale(open_page):
+    apart = pd.DataFrame({"lat": 45.00123 + 0.004 * np.arange(25), "lon": 7.00456, "photographer": range(25)})
+    app = open_page("city", mapmaker.load(apart))
+    assert "No place here at 100 m" in said(app)
+    next(button for button in app.button if button.label == "Try 1 km").click().run()
+    assert "radius of 1 km" in heading(app)[1] and "No place" not in said(app)
 
 
 def test_a_large_stored_atlas_is_never_loaded_whole(open_page, monkeypatch, tmp_path):

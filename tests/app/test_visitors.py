@@ -1,12 +1,18 @@
 """Who may do what, and what visitors share."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 import mapmaker
+from mapmaker.atlas.mapping.live import Extras, frame
+from mapmaker.atlas.mapping.scene import Scene
+from mapmaker.geo import CITY_M
+from mapmaker.maps.theme import LIGHT
 from mapmaker.ui import hosting, state
 from mapmaker.ui.state import is_direct_loopback
+from mapmaker.ui.view import BANDWIDTHS
 from support.sparse import personal_library
 
 
@@ -35,6 +41,17 @@ def test_visitors_who_arrive_together_get_one_sample():
     with ThreadPoolExecutor(8) as visitors:
         atlases = list(visitors.map(lambda _: host.atlas, range(8)))
     assert len(set(map(id, atlases))) == 1
+
+
+def test_eight_visitors_moving_sliders_at_once_see_what_each_would_see_alone():
+    def labels(atlas, bandwidth):
+        scene = Scene(atlas, 600, 400, CITY_M * bandwidth)
+        return frame(scene, scene.home, Extras(pictures=False), LIGHT, camera="", sharpness=1)["labels"]
+
+    shared, alone = (mapmaker.sample(3000) for _ in range(2))
+    with ThreadPoolExecutor(8) as visitors:
+        together = list(visitors.map(partial(labels, shared), BANDWIDTHS[:8]))
+    assert all(together) and together == [labels(alone, bandwidth) for bandwidth in BANDWIDTHS[:8]]
 
 
 def test_guests_share_the_photos_but_not_their_corrections(open_page, monkeypatch):

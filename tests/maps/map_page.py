@@ -2,7 +2,6 @@
 
 import os
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -21,7 +20,7 @@ def collection(which):
 
 
 st.set_page_config(layout="wide")
-options = {"radius_m": st.radio("Radius", [100_000, 10_000]), "pictures": False, "tiles": True}
+options = {"radius_m": st.radio("Radius", [100_000, 10_000]), "pictures": False}
 atlas = collection(which := st.query_params.get("atlas", "sample"))
 if which == "ring":
     first, second = places_of(atlas.places("100m", top=2))
@@ -29,7 +28,7 @@ if which == "ring":
         [[first.lat, first.lon, second.lat, second.lon, 9]], columns=["lat0", "lon0", "lat1", "lon1", "photographers"]
     )
     options = {"radius_m": 100, "selected": first, "steps": atlas.explain(first).steps, "paths": ends, "flows": ends}
-    options |= {"highlight": np.arange(len(atlas.photos)) < 20, "tiles": True}
-if picked := show_map(atlas, key="map", height=600, **options):
+    options |= {"highlight": (atlas.photos.lat[:20], atlas.photos.lon[:20])}
+if picked := show_map(atlas, key="map", height=600, tiles=which == "plain", **options):
     st.text(f"Picked {atlas.place(picked).name}")
 show_downloads(atlas, radius_m=options["radius_m"])

@@ -24,17 +24,16 @@ def photos(tmp_path_factory):
     return planted.pictured(tmp_path_factory.mktemp("photos"), len(planted.HOSTILE))
 
 
-def serve_map_page(**env):
+@pytest.fixture(scope="module")
+def server(photos, tmp_path_factory):
+    """It is its own tile server too, for which the browser answers."""
+    photos.to_csv(table := tmp_path_factory.mktemp("table") / "photos.csv", index=False)
     here, port = Path(__file__).parent, free_port()
     command = [sys.executable, "-m", "streamlit", "run", here / "map_page.py", "--server.port", port]
     command += ["--server.address", "127.0.0.1", "--server.headless", "true", "--browser.gatherUsageStats", "false"]
-    return running(command, port, env={"PYTHONPATH": str(here.parent), **env})
-
-
-@pytest.fixture(scope="module")
-def server(photos, tmp_path_factory):
-    photos.to_csv(table := tmp_path_factory.mktemp("table") / "photos.csv", index=False)
-    with serve_map_page(PICTURED=str(table), MAPMAKER_OFFLINE="1") as started:
+    env = {"PYTHONPATH": str(here.parent), "PICTURED": str(table), "MAPMAKER_OFFLINE": "", "HF_HUB_OFFLINE": "1"}
+    env |= {"MAPMAKER_TILES": f"http://127.0.0.1:{port}/tiles/{{z}}/{{x}}/{{y}}.png", "MAPMAKER_TILES_CREDIT": "© <Us>"}
+    with running(command, port, env=env) as started:
         yield started
 
 
@@ -129,22 +128,17 @@ def test_the_map_follows_the_theme_and_fits_a_phone(server, open_map):
     assert_nothing_overlaps(page)
 
 
-def test_street_tiles_come_from_the_chosen_server_with_its_credit(browser):
-    tiles = f"http://127.0.0.1:{free_port()}/tiles"
-    env = {"MAPMAKER_OFFLINE": "", "MAPMAKER_TILES": tiles + "/{z}/{x}/{y}.png", "MAPMAKER_TILES_CREDIT": "© <Us>"}
-    with serve_map_page(**env) as online:
-        page = new_page(browser)
-        page.route(
-            f"{tiles}/**",
-            lambda route: route.fulfill(body="<svg xmlns='http://www.w3.org/2000/svg'/>", content_type="image/svg+xml"),
-        )
-        with page.expect_request(f"{tiles}/**") as request:
-            page.goto(online.url + "?atlas=plain")
-        assert request.value.headers["referer"] == online.url + "/"
-        expect(page.locator(".leaflet-tile-loaded").first).to_be_attached()
-        expect(page.locator(".mm-credits")).to_contain_text("© <Us>")
-        assert not page.outside
-        page.context.close()
+def test_street_tiles_come_from_the_chosen_server_with_its_credit(server, browser):
+    page, tiles = new_page(browser), f"{server.url}/tiles/**"
+    tile = "<svg xmlns='http://www.w3.org/2000/svg'/>"
+    page.route(tiles, lambda route: route.fulfill(body=tile, content_type="image/svg+xml"))
+    with page.expect_request(tiles) as request:
+        page.goto(server.url + "?atlas=plain")
+    assert request.value.headers["referer"] == server.url + "/"
+    expect(page.locator(".leaflet-tile-loaded").first).to_be_attached()
+    expect(page.locator(".mm-credits")).to_contain_text("© <Us>")
+    assert not page.outside
+    page.context.close()
 
 
 def test_the_html_export_draws_from_a_file_with_no_network(photos, open_map, tmp_path):

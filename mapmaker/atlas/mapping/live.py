@@ -2,13 +2,13 @@
 
 import math
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from mapmaker.atlas.mapping.scene import Scene, rosters_of
 from mapmaker.geo import great_circle_m
@@ -22,15 +22,13 @@ from mapmaker.places.place import Place
 if TYPE_CHECKING:
     import pandas as pd
 
-FIRST_PLACES, ALL_PLACES = 400, 1500
+FIRST_PLACES, ALL_PLACES = 400, 1500  # a table beside the map asks for as many, so that they are named once
 OPENED_PLACES, LANDMARKS_A_PLACE = 4, 150
 MARGIN = 1.35  # drawn beyond the window, so that a short drag shows no edge
 BUTTONS_PX = 50  # pages lay their buttons over the top of the map
 IMAGE_PIXELS = 4_000_000
 _ENDS = ["lat0", "lon0", "lat1", "lon1"]
 _KEPT_BACKDROPS = 32
-_backdrops: OrderedDict[tuple, web.Json] = OrderedDict()
-_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Extras:
 
     selected: Place | None = None
     steps: np.ndarray | None = None
-    highlight: np.ndarray | tuple[np.ndarray, np.ndarray] | None = None
+    highlight: tuple[np.ndarray, np.ndarray] | None = None
     paths: "pd.DataFrame | None" = None
     flows: "pd.DataFrame | None" = None
     pins: Sequence[tuple[float, float, str]] = ()
@@ -62,7 +60,7 @@ def frame(scene: Scene, view: View, extras: Extras, theme: Theme, *, camera: str
     drawing["density"] = _backdrop(scene, around, theme, sharpness)
     drawing["tiles"] = web.street_tiles() if extras.tiles else None
     drawing["status"] = _status(scene, pictured)
-    return drawing | _overlays(scene, around, extras, theme, sharpness) | _marks(scene.home, extras)
+    return drawing | _overlays(around, extras, theme, sharpness) | _marks(scene.home, extras)
 
 
 def _spots(scene: Scene, view: View, extras: Extras) -> tuple[list[Spot], list[Place]]:
@@ -94,18 +92,10 @@ def _opened(scene: Scene, view: View, places: Sequence[Place]) -> list[Place]:
     return [place for place, far in zip(close, away > reach_m + scene.radius_m, strict=True) if not far][:OPENED_PLACES]
 
 
+@cached(LRUCache(_KEPT_BACKDROPS), lambda scene, *rest: (scene.atlas.collection.key, *rest), threading.Lock())
 def _backdrop(scene: Scene, view: View, theme: Theme, sharpness: float) -> web.Json:
-    key = scene.atlas.key, view, theme.name, sharpness
-    with _lock:
-        image = _backdrops.pop(key, None)
-    if image is None:
-        points = Points(*scene.atlas.density_points(view.box))
-        image = web.overlay(density.backdrop(points, view, theme.ember, sharpness), view)
-    with _lock:
-        _backdrops[key] = image
-        if len(_backdrops) > _KEPT_BACKDROPS:
-            _backdrops.popitem(last=False)
-    return image
+    points = Points(*scene.atlas.density_points(view.box))
+    return web.overlay(density.backdrop(points, view, theme.ember, sharpness), view)
 
 
 def _status(scene: Scene, pictured: Sequence[Place]) -> str:
@@ -117,13 +107,10 @@ def _status(scene: Scene, pictured: Sequence[Place]) -> str:
     return f"Choosing pictures: {len(pictured) - left} of {len(pictured)} places" if left else ""
 
 
-def _overlays(scene: Scene, view: View, extras: Extras, theme: Theme, sharpness: float) -> web.Json:
+def _overlays(view: View, extras: Extras, theme: Theme, sharpness: float) -> web.Json:
     images = {}
-    if (marked := extras.highlight) is not None:
-        lat, lon = (
-            marked if isinstance(marked, tuple) else (scene.atlas.photos.lat[marked], scene.atlas.photos.lon[marked])
-        )
-        images["highlight"] = density.backdrop(Points(lat, lon), view, theme.marked, sharpness)
+    if extras.highlight is not None:
+        images["highlight"] = density.backdrop(Points(*extras.highlight), view, theme.marked, sharpness)
     if extras.paths is not None and len(extras.paths):
         from mapmaker.maps.trails import trails
 

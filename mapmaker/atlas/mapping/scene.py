@@ -28,6 +28,7 @@ MORE_A_ZOOM = 2.6
 LONELY_PX, _LONELY_AMONG = 55, 1500  # a town this far from every better one shows whatever its rank
 WIDEST_WITHOUT_LANDMARKS_M = 3 * LANDMARK_M
 _FRAMED_CITIES, _FRAMED_LANDMARKS = 100, 30
+_BEST_FEW = 10  # the frame reaches further for these
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,8 @@ def _frame(atlas: "Atlas", inside: Place | None) -> Box:
         return atlas.summary.box or Box(-180, -60, 180, 75)
     distances = great_circle_m(lat[:, None], lon[:, None], lat, lon)
     away = distances[np.argmin(distances @ votes)]
-    near = away <= 1.4 * np.quantile(away, share, weights=votes ** (2 if inside else 1), method="inverted_cdf")
+    usual_m = np.quantile(away, share, weights=votes ** (2 if inside else 1), method="inverted_cdf")
+    near = away <= usual_m * np.where(np.arange(len(away)) < _BEST_FEW, 2.5, 1.4)
     box = Box.of_points(lat[near], lon[near])
     if box.width > 230:
         return Box(-160, min(box.south, -45), 180, max(box.north, 70))
