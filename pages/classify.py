@@ -13,8 +13,9 @@ with page(
     from mapmaker.ui.classify_try import show_try
 
     st.html(WEB / "classify.css")
-    trying, evaluating = st.tabs(["Try a photo", "Evaluation"])
-    with trying:
+    trying, evaluating = st.tabs(["Try a photo", "Evaluation"], key="classify_tab", on_change="rerun")
+    with trying:  # drawn even while hidden, or its uploaders would lose their files
         show_try(atlas)
-    with evaluating:
-        show_evaluation(atlas)
+    if evaluating.open:
+        with evaluating:
+            show_evaluation(atlas)

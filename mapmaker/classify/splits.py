@@ -36,14 +36,15 @@ def place_in_group(groups: np.ndarray, *keys: np.ndarray) -> np.ndarray:
 def turn_order(labels: np.ndarray, people: np.ndarray, seconds: np.ndarray, seed: int = 0) -> np.ndarray:
     """Each photo's position in its landmark's queue; the first n are a sample of n.
 
-    Photographers take turns, so that none dominates, and give a short run each, so that streams survive.
+    Photographers take turns, so that none dominates, and give timed photos in short runs, so that streams survive.
     """
     rng = np.random.default_rng(seed)
     visits = codes_of(labels, own_codes(people))
     in_visit = place_in_group(visits, seconds)
-    runs = codes_of(visits, in_visit // RUN)
+    length = np.where(np.isnan(seconds), 1, RUN)
+    runs = codes_of(visits, in_visit // length, length)
     luck = rng.random(len(labels))[runs]
-    return place_in_group(labels, place_in_group(visits, luck, in_visit) // RUN, luck, in_visit)
+    return place_in_group(labels, place_in_group(visits, luck, in_visit) // length, luck, in_visit)
 
 
 def deal(groups: np.ndarray, labels: np.ndarray, count: int, seed: int = 0) -> np.ndarray:

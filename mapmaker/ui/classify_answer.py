@@ -30,6 +30,8 @@ def show_answers(demo: Demo, tried: Tried) -> None:
     st.html(_card(demo, guess, photo, tried.pictures[shown], truth))
     if not guess.familiar and tried.pictures[shown] and truth is None:
         offer_teaching()
+    if not guess.features:
+        return
     left, right = st.columns([1, 1.15], gap="medium")
     with left:
         _map(demo, guess, photo)
@@ -39,6 +41,12 @@ def show_answers(demo: Demo, tried: Tried) -> None:
 
 def _percent(chance: float) -> str:
     return "<1%" if chance < 0.005 else ">99%" if chance > 0.995 else f"{chance:.0%}"
+
+
+def _verdict(demo: Demo, guess: Guess) -> str:
+    if not guess.features:
+        return "Nothing to go by"
+    return demo.guesser.model.landmarks.names[guess.top[0]] if guess.familiar else "None of these"
 
 
 def _stream(demo: Demo, tried: Tried, shown: int) -> None:
@@ -58,8 +66,7 @@ def _stream(demo: Demo, tried: Tried, shown: int) -> None:
     ):
         note = " · ".join(filter(None, (taken and f"{taken:%H:%M}", _percent(guess.chances[0]))))
         note += f" · alone: {names[guess.alone]}" if guess.changed else ""
-        note += "" if guess.familiar else " · none of these"
-        title = names[guess.top[0]] + "?" * (not guess.familiar)
+        title = _verdict(demo, guess)
         tiles.append(Tile(picture, ", ".join(tags or ()), title, note, hint=title, marked=guess.changed))
     if (clicked := show_strip(tiles, key="stream", label="Photo", size="6.8rem", selected=[shown])) is not None:
         st.session_state["classify_shown"] = clicked
@@ -75,7 +82,7 @@ def _card(demo: Demo, guess: Guess, photo: Photos, picture: bytes | None, truth:
     )
     checks = "".join(f"<p>{escape(sentence)}</p>" for sentence in _checks(demo, guess, photo, truth))
     image = f'<img src="{inline(picture)}" alt="The photo being classified">' if picture else ""
-    title = names[guess.top[0]] if guess.familiar else "None of these"
+    title = _verdict(demo, guess)
     return (
         f'<div class="answer{"" if guess.familiar else " stray"}">{image}<div><h2 dir="auto">{escape(title)}</h2>'
         f"<p>{escape(_basis(demo, guess, photo))}</p><ol>{bars}</ol>{checks}</div></div>"
@@ -84,8 +91,8 @@ def _card(demo: Demo, guess: Guess, photo: Photos, picture: bytes | None, truth:
 
 def _basis(demo: Demo, guess: Guess, photo: Photos) -> str:
     if not guess.features:
-        known = " and ".join(FEATURE_NAMES[name] for name in demo.guesser.model.experts)
-        return f"This classifier goes by {known} alone, and has none here. These are blind guesses."
+        needs = "knows only tags: type some" if set(demo.guesser.model.experts) == {"tags"} else "needs a picture"
+        return f"This classifier {needs}. These are blind guesses."
     if not guess.familiar:
         return "It is unlike the photos of all the landmarks. If it had to be one:"
     tags = f"tags ({', '.join((photo.texts('tags')[0] or ())[:8])})"

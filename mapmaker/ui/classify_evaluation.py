@@ -14,23 +14,22 @@ from mapmaker.ui.text import plain
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
-THE_TALK = "The talk (measured on other data)"
+THE_TALK = "The talk, on other data"
 LARGEST_MATRIX = 50
+VIEW_COLOURS = ("#d9702c", "#4a8fc7", "#3f9e6e")  # apart on both the light and the dark page
 
 
 def show_evaluation(atlas: "Atlas") -> None:
     pictured = "image" in atlas.summary.columns
-    st.caption(
-        "As in the talk: every landmark gets as many photos, and each photographer is only in training or only in test."
-    )
+    st.caption("As in the talk: every landmark gets as many photos, half to learn from and half to test on.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         counts = [count for count in COUNTS if count <= LARGEST_MATRIX or not pictured]
         most = st.selectbox("Landmarks, up to", counts, counts.index(20 if pictured else 100), width=170)
         default = 8 if atlas.summary.simulated else 30 if pictured else 200
-        each = st.number_input("Photos a landmark, at most", 2, 200 if pictured else 1000, default, width=220)
+        each = st.number_input("Photos in each half, at most", 2, 200 if pictured else 1000, default, width=220)
         if st.button("Run the evaluation", type="primary"):
             st.session_state.pop("classify_evaluation", None)
-            with sentences(stop=False):
+            with sentences(stop=False), st.spinner("Training and testing"):
                 st.session_state["classify_evaluation"] = atlas.key, evaluate_demo(atlas, most, each)
     key, evaluation = st.session_state.get("classify_evaluation", (None, None))
     if key != atlas.key:
@@ -48,16 +47,19 @@ def _accuracy(evaluation: Evaluation | None, ours: str) -> None:
     rubric("Accuracy against the number of landmarks")
     measured = (evaluation or Evaluation()).frame.dropna(subset="accuracy")
     modes = ["Single photos", *["Photo streams"] * (not evaluation or bool(measured["streams"].any()))]
-    mode = st.segmented_control("Mode", modes, default=modes[0], required=True, label_visibility="collapsed")
+    mode = st.segmented_control(
+        "Mode", modes, default=modes[0], required=True, disabled=len(modes) == 1, label_visibility="collapsed"
+    )
     points = pd.concat([measured.assign(source=ours), TALK.assign(source=THE_TALK)])
     points = points.loc[points["streams"] == (mode != modes[0]), ["count", "view", "accuracy", "low", "high", "source"]]
     counts = sorted(set(points["count"].tolist()))
     x = {"field": "count", "type": "quantitative", "title": "Landmarks", "scale": {"type": "log", "nice": False}}
     y = {"type": "quantitative", "title": "Accuracy (%)", "scale": {"domain": [0, 100]}}
-    legend = {"title": None, "orient": "bottom", "labelLimit": 300}
-    colour = {"field": "view", "type": "nominal", "scale": {"domain": VIEWS}, "legend": legend}
+    legend = {"title": None, "orient": "bottom", "direction": "vertical", "labelLimit": 300, "symbolOpacity": 1}
+    colour = {"field": "view", "type": "nominal", "scale": {"domain": VIEWS, "range": VIEW_COLOURS}, "legend": legend}
     dashes = {"domain": [ours, THE_TALK, "Chance"], "range": [[1, 0], [6, 4], [1, 3]]}
-    dash = {"field": "source", "type": "nominal", "scale": dashes, "legend": legend | {"symbolStrokeColor": "gray"}}
+    strokes = {"symbolStrokeColor": "gray", "symbolStrokeWidth": 2, "symbolSize": 500}
+    dash = {"field": "source", "type": "nominal", "scale": dashes, "legend": legend | strokes}
     own, accuracy = [{"filter": {"field": "source", "equal": ours}}], y | {"field": "accuracy"}
     tooltip = [{"field": name} for name in ("source", "view", "count", "accuracy")]
     layers: list[dict[str, Any]] = [
@@ -82,9 +84,9 @@ def _accuracy(evaluation: Evaluation | None, ours: str) -> None:
         },
     ]
     spec = {"encoding": {"x": x | {"axis": {"values": counts}}}, "layer": layers}
-    st.vega_lite_chart(points.astype({"count": int}), spec, height=440)
+    st.vega_lite_chart(points.astype({"count": int}), spec, height=470)
     st.caption(
-        "Bands are 95% intervals. The talk's figures come from 35 million Flickr photos, so they only give scale."
+        "Bands are 95% intervals. The talk's figures were measured on other data, from Flickr, and only give scale."
     )
 
 
@@ -110,11 +112,13 @@ def _confusion(evaluation: Evaluation) -> None:
         "scale": {"type": "sqrt", "range": [0.04, 0.85]},
         "legend": None,
     }
-    layers: list[dict[str, Any]] = [{"mark": {"type": "rect", "color": "#d9702c"}, "encoding": {"opacity": shade}}]
+    layers: list[dict[str, Any]] = [
+        {"mark": {"type": "rect", "color": VIEW_COLOURS[0]}, "encoding": {"opacity": shade}}
+    ]
     if len(matrix) <= 20:
         numbers = {"mark": {"type": "text", "color": "currentColor"}, "encoding": {"text": {"field": "photos"}}}
         layers.append(numbers | {"transform": [{"filter": "datum.photos > 0"}]})
-    st.vega_lite_chart(cells, {"encoding": encoding, "layer": layers}, height=440)
+    st.vega_lite_chart(cells, {"encoding": encoding, "layer": layers}, height=470)
     st.caption("Test photos, one at a time, from all the features that they have.")
 
 
@@ -123,6 +127,6 @@ def _tables(evaluation: Evaluation) -> None:
     for column, (title, table) in zip(st.columns([1.1, 1], gap="large"), tables.items(), strict=False):
         with column:
             rubric(f"{title}: accuracy in percent, with its interval")
-            st.dataframe(table, hide_index=True)
+            st.dataframe(table, hide_index=True, column_config={"photos": "training + test photos"})
     for note in evaluation.notes():
         st.caption(plain(note))

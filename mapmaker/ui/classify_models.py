@@ -35,10 +35,10 @@ def choose_demo(atlas: "Atlas", stage: "DeltaGenerator") -> Demo | None:
     if demo:
         model = demo.guesser.model
         names = model.landmarks.names
-        known = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
+        known = " · ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
         learned = " and ".join(FEATURE_NAMES[name] for name in model.experts)
         photos = counted(model.photos, "simulated photo" if demo.atlas.summary.simulated else "photo")
-        st.caption(plain(f"It knows {known}, from the {learned} of {photos}."))
+        st.caption(plain(f"Learned from the {learned} of {photos}: {known}"))
         if choice == OWN or (choice == COLLECTION and not atlas.summary.simulated):
             slot = "classify_taught" if choice == OWN else "classify_trained"
             st.button("Forget them and start again", on_click=lambda: st.session_state.pop(slot, None))
@@ -56,7 +56,8 @@ def as_files(uploaded: "list[UploadedFile]") -> list[tuple[str, bytes]]:
 
 def _of_collection(atlas: "Atlas") -> Demo | None:
     if atlas.summary.simulated:
-        return demo_of(atlas)
+        with st.spinner("Learning the sample's top ten landmarks"):
+            return demo_of(atlas)
     key, demo = st.session_state.get("classify_trained", (None, None))
     if key == atlas.key:
         return demo
@@ -70,8 +71,10 @@ def _of_collection(atlas: "Atlas") -> Demo | None:
         count = st.number_input("Top landmarks", 2, 50 if "image" in known else 500, 10, width=170)
         wanted = st.button("Train", type="primary")
     if wanted:
-        st.session_state["classify_trained"] = atlas.key, demo_of(atlas, count)
-        st.rerun()
+        with sentences(stop=False), st.spinner("Training"):
+            st.session_state["classify_trained"] = atlas.key, demo_of(atlas, count)
+            st.rerun()
+        offer_teaching()
     return None
 
 

@@ -90,7 +90,7 @@ def test_another_collection_trains_on_a_click_evaluates_and_fetches_famous_landm
         page.get_by_role("tab", name="Evaluation").click()
         press(page, "Run the evaluation")
         charts = page.get_by_test_id("stVegaLiteChart")
-        expect(charts.first).to_contain_text("The talk (measured on other data)")
+        expect(charts.first).to_contain_text("The talk, on other data")
         expect(charts.last).to_contain_text("pagoda")
         expect(page.get_by_text(re.compile("The photos have no images"))).to_be_visible()
 

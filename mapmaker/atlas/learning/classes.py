@@ -31,7 +31,7 @@ def origin_of(atlas: "Atlas", classes: str = "auto") -> str:
     if summary.located:
         return "places"
     raise DataError(
-        f"The photos in {summary.title} form a single class: a classifier needs a `landmark` column, "
+        f"The photos in “{summary.title}” form a single class: a classifier needs a `landmark` column, "
         "a subfolder for each of two or more landmarks, or positions."
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from PIL import ExifTags, Image
 
 from mapmaker import progress
@@ -152,7 +153,7 @@ def _demo_of(collection: Collection, corrections: tuple[Correction, ...], landma
     spare = labelled.take(held).only(learned)
     by_tags_alone = set(lesson.model.experts) == {"tags"}
     spare = spare.take(np.diff(spare.photos.tags.offsets) > 0 if by_tags_alone else has_image(spare.photos))
-    parts = _showpieces(spare)
+    parts = _showpieces(spare, "tags" if by_tags_alone else "image")
     singles, *walks = np.split(
         np.arange(sum(map(len, parts))), np.cumsum([len(part) for part in parts[:-1]], dtype=int)
     )
@@ -173,15 +174,17 @@ def _held_out(labelled: Labelled) -> np.ndarray:
     return held & ~np.isin(references, references[~held])
 
 
-def _showpieces(spare: Labelled) -> list[np.ndarray]:
-    """Single photos of each landmark in turn, then the starts of the streams that are longest and pass most of them."""
+def _showpieces(spare: Labelled, shown: str) -> list[np.ndarray]:
+    """Photos of each landmark in turn, unlike in the `shown` column; then the starts of the most varied streams."""
     if not len(spare.labels):
         return [np.arange(0)]
     seconds = clock_seconds(spare.photos)
     turns = splits.turn_order(spare.labels, np.full(len(seconds), -1), seconds)
+    singles = np.lexsort((spare.labels, turns))
+    faces = pd.Series(map(str, spare.photos.texts(shown)))
     walks = [rows[:WALK] for rows in whole_streams(spare.photos.photographer, seconds, 1) if len(rows) >= 3]
     walks.sort(key=lambda rows: -len(rows) - len(set(spare.labels[rows].tolist())))
-    return [np.lexsort((spare.labels, turns))[:HELD_OUT], *walks[:WALKS]]
+    return [singles[~faces[singles].duplicated()][:HELD_OUT], *walks[:WALKS]]
 
 
 def _camera_file(ref: str, taken: object, lat: float, lon: float) -> bytes:
