@@ -30,6 +30,8 @@ class Request:
     addresses: Sequence[str] = ()
     within: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    votes: str = "auto"
+    crowd: bool = False
 
     def with_columns(self, changes: Mapping[str, str | None]) -> "Request":
         """None gives a choice back to the reader."""
@@ -72,7 +74,9 @@ def _read(request: Request) -> "Atlas":
     if upload := request.upload:
         atlas = load(*upload.sources, columns=request.columns, trusted=False, title=upload.title)
     elif state.is_local():
-        atlas = open_automatic(*request.addresses, within=request.within, columns=request.columns)
+        atlas = open_automatic(
+            *request.addresses, within=request.within, columns=request.columns, votes=request.votes, crowd=request.crowd
+        )
     else:
         raise SourceError("Paths can be opened only on the machine that runs Mapmaker.")
     if not atlas.summary.photos:
@@ -124,7 +128,8 @@ def request_of(atlas: "Atlas") -> Request | None:
     # Only the user's own automatic atlases: someone else's could name any file on this machine.
     if not addresses or parameters.get("within") or automatic_folder(addresses) != atlas.folder:
         return None
-    return Request(addresses=addresses, columns=parameters.get("columns", {}))
+    options = {name: manifest[name] for name in ("votes", "crowd") if name in manifest}
+    return Request(addresses=addresses, columns=parameters.get("columns", {}), **options)
 
 
 def _remember(key: str, value: object) -> None:
