@@ -22,18 +22,20 @@ with page("Paths") as atlas:
     with panel:
         breadcrumb([city])
         title = st.container(gap="xsmall")
-        with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
+        controls = st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False)
+        with controls:
             city_chooser(atlas, city)
-            layers = drawn_layers()
         folds = st.container(key="folds", gap=None)
     with folds:
         selection = selection_controls(atlas)
-    paths = flows = None
+    paths, flows, layers = None, None, []
     with title, sentences(stop=False):
         if selection:  # of this city alone, which keeps a large atlas on disk
             atlas = atlas.around(city).select(selection)
         paths = show_title(atlas, city)
     if paths is not None and len(paths):
+        with controls:
+            layers = drawn_layers()
         with folds:
             downloads(atlas, city)
         with panel:

@@ -155,7 +155,10 @@ def _trips(scope: Collection) -> Trips:
     usable = (photos.photographer >= 0) | scope.traits.personal
     if scope.traits.precise_only:
         usable &= least_radius_m(photos) <= geo.LANDMARK_M
-    return find_trips(photos, usable)
+    trips = find_trips(photos, usable)
+    if len(photos) and not photos.has("photographer") and (trips.is_crowd or not scope.traits.personal):
+        raise DataError("Paths need to know who took each photo: these are several people's, and name no photographer.")
+    return trips
 
 
 @remember()

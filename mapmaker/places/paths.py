@@ -13,7 +13,8 @@ MAX_GAP_S = 30 * 60
 MAX_SPEED_M_S = 200 / 3.6
 POSITION_ERROR_M = 100.0  # two photos may seem this far apart in no time at all
 FRINGE_RADII, FRINGE_VOTES = 3.5, 3  # a place this near to one with so many times its votes is that one's fringe
-CROWD_JUMPS = 0.1  # photos by nobody known that jump impossibly more often than this are not one person's
+CROWD_JUMPS = 0.1  # photos by nobody known that jump about in more of their steps than this are not one person's
+JUMP_M = 300.0  # a step this long, undone by the very next one, is a jump between two people
 
 
 class Trips(NamedTuple):
@@ -23,6 +24,7 @@ class Trips(NamedTuple):
     person: np.ndarray
     seconds: np.ndarray
     linked: np.ndarray
+    is_crowd: bool  # the photos by nobody known are several people's, so they make no path
 
 
 class Runs(NamedTuple):
@@ -52,9 +54,10 @@ def find_trips(photos: Photos, usable: np.ndarray) -> Trips:
 
     in_ranges(drop_impossible, len(steps))
     unknown = steps[person[steps] < 0]
-    if np.count_nonzero(~linked[unknown]) > max(10, CROWD_JUMPS * len(unknown)):
+    jumps = ~linked[unknown] | _is_undone(photos, rows, unknown)
+    if is_crowd := bool(jumps.sum() > max(10, CROWD_JUMPS * len(unknown))):
         linked[unknown] = False
-    return Trips(rows, person, seconds, linked)
+    return Trips(rows, person, seconds, linked, is_crowd)
 
 
 def segments(photos: Photos, trips: Trips) -> np.ndarray:
@@ -109,6 +112,13 @@ def count_runs(trips: Trips, labels: np.ndarray, length: int) -> Runs:
     minutes = (took_s[starts + (counts - 1) // 2] + took_s[starts + counts // 2]) / 120
     best = np.lexsort((-counts, -people))
     return Runs(runs[starts][best], people[best], counts[best], minutes[best])
+
+
+def _is_undone(photos: Photos, rows: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """Which steps go far, only for the next photo to be back near their start."""
+    start, end, then = ((photos.lat[at], photos.lon[at]) for at in rows.take(steps + np.c_[-1:2], mode="clip"))
+    length_m = great_circle_m(*start, *end)
+    return (length_m > JUMP_M) & (great_circle_m(*start, *then) < length_m / 3)
 
 
 def _in_order(person: np.ndarray, seconds: np.ndarray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from mapmaker.ui.text import counted
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
-LISTED, DRAWN, CITIES = 40, 25, 60
+LISTED, DRAWN, CITIES = 40, 12, 60
 _PEOPLE = Column("photographers", "People", "count", "How many photographers went this way.")
 _TRIPS = Column("trips", "Times", "count", "How often this way was taken.")
 
@@ -29,13 +29,16 @@ def show_title(atlas: "Atlas", city: Place) -> pd.DataFrame | None:
     try:
         paths = routes.paths(atlas, inside=city)
     except DataError as error:
-        heading(title, str(error))
+        heading(title, f"{error} The map shows the places alone.")
         return None
     rule = "two photos that one person took in a row, within 30 minutes"
     if len(paths):
-        heading(title, f"Each faint line joins {rule}: {len(paths):,} in all. Arrows are the flows between landmarks.")
+        text = f"Each faint line joins {rule}: {len(paths):,} in all. Arrows are the main flows between landmarks."
     else:
-        heading(title, f"A path joins {rule} and in different spots. There are none here.")
+        text = f"A path joins {rule} and in different spots. There are none here."
+    if "photographer" not in atlas.summary.columns:
+        text += " No photo names its photographer, so all are taken as one person's."
+    heading(title, text)
     return paths
 
 

@@ -132,7 +132,11 @@ def test_dates_without_a_time_of_day_make_no_path():
 
 def test_unknown_photographers_are_one_person_unless_they_jump_about():
     assert len(routes.paths(mapmaker.load(tour(1).drop(columns="photographer")))) == 2
-    assert routes.paths(mapmaker.load(wanderers(0).drop(columns="photographer"))).empty
+    with pytest.raises(DataError, match="several people"):
+        routes.paths(mapmaker.load(wanderers(0).drop(columns="photographer")))
+    two_at_once = tour(1, ("aqueduct", "obelisk") * 20, minutes=2).drop(columns="photographer")
+    with pytest.raises(DataError, match="several people"):
+        routes.paths(mapmaker.load(two_at_once))
 
 
 def test_a_step_across_180_degrees_is_short():

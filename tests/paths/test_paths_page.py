@@ -14,6 +14,7 @@ from support.planted import family_library, two_towns
         (two_towns().drop(columns="taken"), "Paths need the time at which"),
         (two_towns().assign(taken="2019-05-04"), "at most a date"),
         (two_towns().head(3), "There are none here"),
+        (two_towns().head(3).drop(columns="photographer"), "No photo names its photographer"),
         (family_library().assign(taken=pd.date_range("2019-05-04 08:00", periods=98, freq="5min")), "Each faint line"),
     ],
 )
@@ -30,7 +31,7 @@ def test_paths_flows_and_sequences_in_a_browser():
     with visit(sample_server().url + "/paths") as page:
         page.locator(".mm-map[data-ready]").wait_for()
         rows, arrows = page.get_by_role("row").filter(has_text="→"), page.locator(".mm-flow")
-        expect(rows.first).to_contain_text("typically")
+        expect(page.get_by_text("typically").first).to_be_visible()
         expect(arrows.nth(5)).to_be_attached()
 
         page.get_by_text("Sequences of 3").click()
