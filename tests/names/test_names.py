@@ -39,7 +39,18 @@ def test_titles_stand_in_for_tags_in_any_script(name):
 
 @pytest.mark.parametrize(
     "wrong",
-    ["rome", "roma", "рим", "italia", "lazio", "europe", "instagramapp", "uploaded:by=instagram", "nikon", "2019"],
+    [
+        "rome",
+        "roma",
+        "рим",
+        "italia",
+        "lazio",
+        "europe",
+        "instagramapp",
+        "uploaded:by=instagram",
+        "travelphoto",
+        "2019",
+    ],
 )
 def test_a_more_used_tag_of_the_surroundings_or_an_app_is_not_the_name(wrong):
     assert names(with_tags(crowd(*ROME, 30), (wrong, 30), ("obelisco", 9)), elsewhere())[0] == "Obelisco"
@@ -67,6 +78,12 @@ def test_a_city_is_named_by_its_town_and_its_child_is_not():
     photos = with_tags(crowd(55.9533, -3.1883, 40), ("scotland", 40), ("oldreekie", 10), ("edinburgh", 8))
     assert names(photos, radius="100km") == ["Edinburgh"]
     assert names(photos, radius="10km") == ["Central Edinburgh"]
+
+
+def test_a_few_scattered_voters_are_named_after_the_largest_town_among_them():
+    spots = [(47.6062, -122.3321), (47.2529, -122.4443), (47.9790, -122.2021), (47.5673, -122.6326)]
+    scattered = [crowd(*spot, 1 + (n == 1), first=5 * n) for n, spot in enumerate(spots)]
+    assert names(*scattered, elsewhere(), radius="100km") == ["Paris", "Seattle"]
 
 
 def test_a_park_is_not_named_after_a_far_village():
@@ -182,6 +199,8 @@ def test_a_great_many_photos_on_one_spot():
         ("montmartre", "Montmartre"),
         ("lighthouse", "Lighthouse"),
         ("knightsbridge", "Knightsbridge"),
+        ("taxidriver", "Taxidriver"),
+        ("hiddenvalleytrail", "Hidden Valley Trail"),
         ("stonetown", "Stonetown"),
         ("millenniumbridge", "Millennium Bridge"),
     ],

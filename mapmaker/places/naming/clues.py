@@ -20,6 +20,7 @@ from mapmaker.workers import core_count, in_order
 BUDGETS = ((30, 3000), (300, 600), (2000, 300), (np.inf, 150))
 BATCH_PHOTOS = 15_000
 FEW_VOTERS = 4  # in a place of so few, one voter's title may be all there is
+LEAST_PRECISION = 0.003  # a term with less of its users at a sight cannot score enough to name it
 TOWN_SCALE_M = 3_000.0  # from this radius, places are towns rather than sights
 
 
@@ -57,7 +58,8 @@ def gather_clues(
         sample = sample_places(photos, voters, batch, budgets[places])
         least = np.where((sample.voters <= FEW_VOTERS) | (personal or labels == "ratio"), 1, 2)
         usage = Usage(reader, sample, background, titles=labels != "ratio", least=least)
-        best_tags, best_terms = usage.best_tags(labels, least=1 if personal else 2), usage.best_terms()
+        best_tags = usage.best_tags(labels, least=1 if personal else 2)
+        best_terms = usage.best_terms(0 if radius_m >= TOWN_SCALE_M else LEAST_PRECISION)
         tags, terms = usage.write_out(photos, best_tags, best_terms)
         centres = lat[places], lon[places]
         at = hearts(photos, sample, radius_m / 10, *centres) if radius_m >= TOWN_SCALE_M else centres

@@ -78,9 +78,9 @@ class Usage:
             allowed = np.flatnonzero(self.wordlike & (self.taggers_here >= floor))
         return allowed[best_of_groups(self.place[allowed], score[allowed], tie[allowed], most)]
 
-    def best_terms(self) -> np.ndarray:
+    def best_terms(self, least_precision: float) -> np.ndarray:
         """Each place's likeliest names, by the voters who use a term here times their share of its users."""
-        allowed = np.flatnonzero(self.wordlike)
+        allowed = np.flatnonzero(self.wordlike & (self.precision >= least_precision))
         score = ((self.here - 0.9) * self.precision)[allowed]
         return allowed[best_of_groups(self.place[allowed], score, self.keys[allowed], CANDIDATES)]
 

@@ -17,13 +17,16 @@ LEAST_BARE_PRECISION = 0.2
 FULLER_SHARE = 0.3  # a fuller name replaces a part of it if this share of the part's voters use it
 OTHER_PLACE_SHARE = 0.75  # the same, where the fuller name may be another place's
 ITS_OWN = 0.7  # with this share of its users here, a term is the place's even if the few others use it too
+ONE_DAY_SHARE = 0.25  # one day's words name a personal spot only if it has few other days
+READABLE = 20  # letters run together
 UNTAGGED = 0.8  # the worth of a phrase that nobody uses as a tag
 
 _KINDS = lexicon.KINDS | lexicon.CLOSED_KINDS
 _LEADING_KINDS = lexicon.KINDS_FIRST | lexicon.CLOSED_KINDS | {"fort", "lake", "mount", "pier", "port"}
 _EMPTY = lexicon.NOISE | lexicon.CAPTION_WORDS | lexicon.JOINERS
 _LONG_KINDS = tuple(kind for kind in _KINDS if len(kind) > 3)
-_WIDE_KINDS = tuple(lexicon.WIDE_KINDS)
+_LONG_LEADING_KINDS = tuple(kind for kind in _LEADING_KINDS if len(kind) > 3)
+_WIDE_KINDS, _CLOSED_KINDS = tuple(lexicon.WIDE_KINDS), tuple(lexicon.CLOSED_KINDS)
 _VARIANTS = re.compile(r"(.)(?=\1)|(?<=[aou])e|(?<=...)s$")
 
 
@@ -83,13 +86,24 @@ def is_convincing(candidate: Candidate, *, personal: bool, wide: bool) -> bool:
     form, term = candidate.form, candidate.term
     if term.voters == 1 and not personal:
         backed = term.tagged or term.precision < 1  # by the same voter's tag, or by anyone nearby
-        return term.titled and backed and form.worth > 1 and candidate.score >= LEAST_SCORE
-    if term.voters == 2 and term.event and form.worth <= 1 and term.text.isalpha() and not personal:
-        return False  # two people who went to the same thing
+        is_own_tag = term.tagged and term.precision == 1 and not form.folded.endswith(_CLOSED_KINDS)
+        return ((term.titled and backed) or is_own_tag) and form.worth > 1 and candidate.score >= LEAST_SCORE
+    if form.worth <= 1 and _is_chance(candidate, personal):
+        return False
     if form.proper:
         return candidate.score >= LEAST_SCORE
     agreed = personal or term.voters > 2 or (term.tagged and form.worth == 1 and not wide)
     return agreed and candidate.score >= LEAST_BARE_SCORE and term.precision >= LEAST_BARE_PRECISION
+
+
+def _is_chance(candidate: Candidate, personal: bool) -> bool:
+    """Whether a term is a sentence run together, one day's words among many days', or two people's at one event."""
+    term = candidate.term
+    if term.voters <= 2 and term.text.isalpha() and term.text.islower() and len(term.text) > READABLE:
+        return True
+    if personal:
+        return term.voters == 1 and candidate.support < ONE_DAY_SHARE
+    return term.voters == 2 and term.event and term.text.isalpha()
 
 
 def in_full(part: Candidate, candidates: list[Candidate], is_other_place: Callable[[Form, str], bool]) -> Candidate:
@@ -116,8 +130,8 @@ def _completes(other: Candidate, part: Candidate) -> bool:
 def form_of(text: str) -> Form:
     folded, words = fold(text), text.replace("_", " ").split()
     key, plain = _VARIANTS.sub("", folded), list(map(fold, words))
-    numbered = len(words) == 1 and any(map(str.isdigit, folded))
-    if len(text) > MAX_LENGTH or numbered or folded in _EMPTY or not lexicon.NOISE.isdisjoint(plain):
+    noisy = len(words) == 1 and (any(map(str.isdigit, folded)) or lexicon.NOISE_PARTS.search(folded))
+    if len(text) > MAX_LENGTH or noisy or folded in _EMPTY or not lexicon.NOISE.isdisjoint(plain):
         return Form(folded, key, 0, False)
     if folded in lexicon.SUBJECTS or folded in lexicon.EPITHETS:
         return Form(folded, key, 0, False)
@@ -132,6 +146,6 @@ def form_of(text: str) -> Form:
             return Form(folded, key, 1.3, True)
         capitals = not words[0].islower() and not words[-1].islower()
         return Form(folded, key, 0.3 if lexicon.SUBJECTS.issuperset(plain) else 1, capitals)
-    if folded.endswith(_LONG_KINDS) or (len(folded) > 10 and folded.startswith(_LONG_KINDS)):
+    if folded.endswith(_LONG_KINDS) or (len(folded) > 10 and folded.startswith(_LONG_LEADING_KINDS)):
         return Form(folded, key, 1.3, True)
     return Form(folded, key, 1, len(folded) > 12)

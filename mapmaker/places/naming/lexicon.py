@@ -1,5 +1,7 @@
 """Ordinary words, in the languages most used on photo sites. No word here is the name of a place."""
 
+import re
+
 from mapmaker.sources.folding import fold
 
 
@@ -50,10 +52,11 @@ NOISE = (
     gopro ricoh minolta kodak zeiss sigma tamron nikkor eos dslr slr powershot coolpix lens fisheye wideangle
     hdr bw blackandwhite blackwhite monochrome schwarzweiss biancoenero noiretblanc bokeh macro pano longexposure
     langzeitbelichtung streetphotography analog analogue film lomo polaroid selfie portrait
-    whatsapp snapchat fullsizerender lrm wp vid
+    depthoffield dof nopeople nationalgeographic natgeo whatsapp snapchat fullsizerender lrm wp vid
     unknown none null np nps lenstagged flickrandroidapp flickriosapp imported mono monochrom bn sw
 """)
 )
+NOISE_PARTS = re.compile("photo|foto|flickr|^igers|^insta")  # in a tag of one word
 # Kinds of place. Alone they are poor names; they are written apart from the rest of a name.
 KINDS_LAST = _folded("""
     abbey airport aquarium arch arena avenue basin bay beach bridge building butte campground canal canyon castle
@@ -74,11 +77,16 @@ KINDS_FIRST = _folded("""
     kościół most muzeum plac ratusz rynek ulica zamek schloss
 """)
 KINDS = KINDS_FIRST | KINDS_LAST
-# English also joins these to a word: "Stockbridge", "Whitechapel", "boathouse".
-JOINING_KINDS = _folded("bridge castle chapel church cliff gate hall house market port ridge spring state town")
+# These also end single words: "Stockbridge", "boathouse", "snowflakes".
+JOINING_KINDS = _folded("""
+    bridge castle chapel church cliff court gate hall house lakes market mount port ranch ridge river spring state steps
+    town
+""")
+# One word, though made of two.
 COMPOUNDS = _folded("""
-    bathhouse boardwalk boathouse chinatown farmhouse greenhouse lakeside midtown riverside riverwalk roadhouse
-    schoolhouse seaport townhouse uptown warehouse waterfront watermill windmill
+    bathhouse boardwalk boathouse checkpoint chinatown farmhouse greenhouse lakeside manifestation midtown playstation
+    rainforest riverside riverwalk roadhouse schoolhouse seaport townhouse uptown warehouse watchtower waterfalls
+    waterfront watermill windmill
 """)
 # Kinds of place that fill a disc of many kilometres.
 WIDE_KINDS = _folded("""

@@ -108,11 +108,13 @@ def split_words(tag: str, local: Container[str], known: Callable[[str], bool]) -
                     return f"{head} {rest}"
         return None
 
-    return split(tag, _APART) or split(tag, local) or _split_at_kind(tag)
+    return " ".join(map(_split_at_kind, (split(tag, _APART) or split(tag, local) or tag).split()))
 
 
 def _split_at_kind(tag: str) -> str:
     """A word for a kind of place that is long, or has a joiner, is no accident, even beside an unknown word."""
+    if tag in _ONE_WORD:
+        return tag
     if match := next(filter(None, (pattern.fullmatch(tag) for pattern in _AT_KIND)), None):
-        return " ".join(filter(None, match.groups()))
+        return " ".join(map(_split_at_kind, filter(None, match.groups())))
     return tag

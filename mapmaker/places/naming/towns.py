@@ -8,12 +8,13 @@ from typing import Protocol
 import numpy as np
 from numba import njit
 
-from mapmaker.geo import METRES_PER_DEGREE, format_length
+from mapmaker.geo import METRES_PER_DEGREE, format_length, great_circle_m
 from mapmaker.photos import Photos
 from mapmaker.places.naming.tally import Sample, best_of_groups, tally
 from mapmaker.sources import gazetteer
 
 TOWNS = 6
+RIVAL_CELLS = 5
 NEAR_DEGREES, FAR_DEGREES = 0.5, 4.0  # of latitude; the far search is for places with no town near
 _POINTS = ("N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW")
 
@@ -32,19 +33,28 @@ def hearts(photos: Photos, sample: Sample, cell_m: float, lat: np.ndarray, lon: 
     row, column = np.floor(at * METRES_PER_DEGREE / cell_m).astype(np.int64)
     keys = ((row << 32) + column).view(np.uint64)
     cells = tally(sample.offsets, keys, sample.voter)
-    best = best_of_groups(cells.group, cells.owners, keys[cells.first], 1)
+    middles = np.stack([np.bincount(cells.entries, axis) for axis in at]) / np.bincount(cells.entries)
+    # Among a few voters the busiest cell is chance: lying near the middle, or in a large town, is worth a voter or two.
+    gaps = great_circle_m(middles[0], middles[1], lat[cells.group], lon[cells.group]) / (10 * cell_m)
+    score, tie = cells.owners + np.maximum(2 - 2 * gaps, 0), keys[cells.first]
+    few = best_of_groups(cells.group, score, tie, RIVAL_CELLS)
+    pulls = _pulls(middles[0, few], middles[1, few], cell_m)[1][:, 0]
+    best = few[best_of_groups(cells.group[few], score[few] + np.log10(1 + pulls), tie[few], 1)]
     found = np.stack([lat, lon])
-    for axis in (0, 1):
-        found[axis, cells.group[best]] = (np.bincount(cells.entries, at[axis]) / np.bincount(cells.entries))[best]
+    found[:, cells.group[best]] = middles[:, best]
     return found
 
 
 def nearby_towns(lat: np.ndarray, lon: np.ndarray, soft_m: float) -> list[list[int]]:
     """For each position, the towns that pull hardest, by weight / (distance + `soft_m`)³."""
+    return [[town for town in towns if town >= 0] for towns in _pulls(lat, lon, soft_m)[0].tolist()]
+
+
+def _pulls(lat: np.ndarray, lon: np.ndarray, soft_m: float) -> tuple[np.ndarray, np.ndarray]:
     found, pulls = np.full((len(lat), TOWNS), -1), np.zeros((len(lat), TOWNS))
     towns, soft = gazetteer.towns(), soft_m / METRES_PER_DEGREE
     _pull(np.array(lat, float), np.array(lon, float), soft, _cells(), towns.lat, towns.lon, towns.weight, found, pulls)
-    return [[town for town in towns if town >= 0] for towns in found.tolist()]
+    return found, pulls
 
 
 def offset_m(from_lat: float, from_lon: float, lat: float, lon: float) -> tuple[float, float]:
