@@ -48,13 +48,13 @@ function markLayers(map, { disc, steps, flows = [], theme }) {
   const pen = { interactive: false, smoothFactor: 0, color: theme.mark };
   const layers = [];
   if (disc) {
-    const fill = map.getZoom() < map.getBoundsZoom(disc) - 0.6; // a disc that fills the window would tint all of it
-    layers.push(L.polygon(disc, { ...pen, className: "mm-disc", weight: 1.5, fill, fillOpacity: 0.05 }));
+    const fill = map.getZoom() < map.getBoundsZoom(L.latLng(disc.at).toBounds(3 * disc.radius)); // or it would tint the whole window
+    layers.push(L.circle(disc.at, { ...pen, radius: disc.radius, className: "mm-disc", weight: 1.5, fill, fillOpacity: 0.05 }));
   }
   if (steps) {
-    layers.push(L.polygon(steps.start, { ...pen, weight: 1, dashArray: "3 5", fill: false }));
-    layers.push(L.polyline(steps.walk, { ...pen, className: "mm-steps", weight: 2 }));
-    for (const at of steps.walk) {
+    layers.push(L.circle(steps[0], { ...pen, radius: disc.radius, weight: 1, dashArray: "3 5", fill: false }));
+    layers.push(L.polyline(steps, { ...pen, className: "mm-steps", weight: 2 }));
+    for (const at of steps) {
       layers.push(L.circleMarker(at, { ...pen, radius: 3, weight: 1.5, fillColor: theme.paper, fillOpacity: 1 }));
     }
   }

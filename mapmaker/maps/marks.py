@@ -1,20 +1,12 @@
-"""Lines drawn over the map, as rows of latitude and unwrapped longitude: a place's disc, and flows as arrows."""
+"""Flows as arrows over the map, each as rows of latitude and unwrapped longitude."""
 
 import numpy as np
 
-from mapmaker.geo import EARTH_RADIUS_M, wrap_lon
+from mapmaker.geo import wrap_lon
 from mapmaker.maps.view import View, project, unproject
 
 MAX_FLOWS = 40
 _BEND = 0.16
-
-
-def disc(lat: float, lon: float, radius_m: float, home: View) -> np.ndarray:
-    """The true circle on the sphere, which Mercator draws as an egg."""
-    bearing, phi, arc = np.linspace(0, 2 * np.pi, 241), np.radians(lat), radius_m / EARTH_RADIUS_M
-    sine = np.sin(phi) * np.cos(arc) + np.cos(phi) * np.sin(arc) * np.cos(bearing)
-    east = np.arctan2(np.sin(bearing) * np.sin(arc) * np.cos(phi), np.cos(arc) - np.sin(phi) * sine)
-    return np.column_stack([np.degrees(np.arcsin(sine)), home.near_lon(lon) + np.degrees(east)])
 
 
 def arrows(flows: np.ndarray, home: View) -> list[tuple[np.ndarray, float]]:

@@ -25,7 +25,7 @@ def correction_form(atlas: "Atlas", place: Place) -> None:
         st.caption(
             "Changes are stored with the atlas." if kept else "Changes are not stored: they last for this visit."
         )
-        if st.form_submit_button("Save", type="primary"):
+        if st.form_submit_button("Save"):
             if name != place.name:
                 atlas.rename(place, name)
             if hidden != place.hidden:

@@ -59,7 +59,7 @@ def camera_box(focus: Focus, view: View, steps: np.ndarray | None) -> Box | None
     """What the map should frame; None leaves that to the map, which frames the best landmarks."""
     place = focus.place
     if steps is not None:
-        farthest_m = great_circle_m(*steps.T, place.lat, place.lon).max()
+        farthest_m = great_circle_m(steps[:, 0], steps[:, 1], place.lat, place.lon).max()
         return Box.around(place.lat, place.lon, max(farthest_m + 1.2 * place.radius_m, 2.5 * place.radius_m))
     if view.scale_m >= 10_000:
         return Box.around(place.lat, place.lon, 3 * view.scale_m)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
 _QUERY = TextParameter("q")
-_QUERY_LIMIT = 200
+_QUERY_LIMIT, _RESULTS = 200, 8
 
 
 def search_box() -> str:
@@ -37,7 +37,7 @@ def show_results(
         st.caption(plain(f"The map marks the {counted(tagged, 'photo')} tagged “{query}”."))
     elif positions is None and "tags" in atlas.summary.columns:
         st.caption("Enter a city to see where a tag is used.")
-    found = atlas.search(query)
+    found = atlas.search(query, top=_RESULTS)
     if found.empty:
         st.caption(plain(f"No place has “{query}” in its name or among its distinctive tags."))
         return None, positions if tagged else None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from mapmaker import settings
+from mapmaker.maps.web import street_tiles
 from mapmaker.store.files import replacing
 from mapmaker.ui import state
 
@@ -17,7 +18,7 @@ _WARNING = "Your browser fetches street tiles from a map service, which learns w
 
 def tiles_wanted(atlas: "Atlas") -> bool:
     """Never offline. Otherwise on for a public collection, and off for a personal one until the owner has agreed."""
-    if settings.offline():
+    if not street_tiles():
         return False
     default = not atlas.summary.personal or (state.is_local() and _consent().exists())
     return st.session_state.get(_choice(atlas), default)
@@ -25,13 +26,13 @@ def tiles_wanted(atlas: "Atlas") -> bool:
 
 def offer_tiles(atlas: "Atlas") -> None:
     """The one click that turns tiles on for a personal library, until the visitor has chosen either way."""
-    if not (settings.offline() or tiles_wanted(atlas) or _choice(atlas) in st.session_state):
+    if street_tiles() and not (tiles_wanted(atlas) or _choice(atlas) in st.session_state):
         st.button("Show streets", on_click=_choose, args=(atlas, True), help=_WARNING)
 
 
 def tiles_switch(atlas: "Atlas") -> None:
-    if settings.offline():
-        st.caption("Street tiles are off, since the app is running offline.")
+    if not street_tiles():
+        st.caption("Street tiles are off, since the app is running offline or without a tile server.")
         return
     key = f"{_choice(atlas)}_switch"
     st.session_state[key] = tiles_wanted(atlas)

@@ -69,10 +69,9 @@ def test_ramps_run_one_way_in_lightness_so_that_no_hue_has_to_be_told_apart(them
         assert (steps > 10).all() if theme is DARK else (steps < -10).all()
 
 
-def test_a_disc_keeps_its_radius_and_stays_whole_across_180():
-    ring = marks.disc(-17, -179.9, 100_000, PACIFIC)
-    assert great_circle_m(-17, -179.9, *ring.T) == pytest.approx(100_000)
-    assert np.ptp(ring[:, 1]) < 2
+def test_an_arrow_stays_whole_across_180():
+    ((curve, _),) = marks.arrows(np.array([[-17, 179.5, -17, -179.5, 9]]), PACIFIC)
+    assert np.ptp(curve[:, 1]) < 1 and great_circle_m(-17, -179.5, *curve[-1]) < 10_000
 
 
 def test_street_tiles_are_a_setting_and_never_used_offline(monkeypatch):

@@ -134,6 +134,14 @@ def test_a_region_ranks_its_own_places_across_180():
         atlas.map(region="Europe")
 
 
+def test_one_dominant_place_does_not_push_the_others_off_the_map():
+    frame = planted.table([(51.5, -0.1), (51.53, -0.1)])
+    frame = pd.concat([frame[:40], frame[-3:]])
+    drawing = drawing_in(mapmaker.load(frame).map().to_bytes("html"))
+    (south, _), (north, _) = drawing["home"]["bounds"]
+    assert south < 51.5 and north > 51.53
+
+
 def test_a_pacific_collection_is_not_torn():
     drawing = drawing_in(planted.pacific().map().to_bytes("html"))
     longitudes = [place["at"][1] for place in drawing["places"].values()]

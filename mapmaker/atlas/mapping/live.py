@@ -121,11 +121,11 @@ def _overlays(view: View, extras: Extras, theme: Theme, sharpness: float) -> web
 def _marks(home: View, extras: Extras) -> web.Json:
     drawn: web.Json = {}
     if place := extras.selected:
-        drawn |= {"selected": [place.id], "disc": web.line(marks.disc(place.lat, place.lon, place.radius_m, home))}
+        disc = {"at": [place.lat, float(home.near_lon(place.lon))], "radius": place.radius_m}
+        drawn |= {"selected": [place.id], "disc": disc}
         if extras.steps is not None and len(extras.steps):
             lat, lon = np.asarray(extras.steps, float).T
-            start = marks.disc(lat[0], lon[0], place.radius_m, home)
-            drawn["steps"] = {"start": web.line(start), "walk": web.line(np.column_stack([lat, home.near_lon(lon)]))}
+            drawn["steps"] = web.line(np.column_stack([lat, home.near_lon(lon)]))
     if extras.flows is not None and len(extras.flows):
         flows = extras.flows[[*_ENDS, "photographers"]].to_numpy(float)
         drawn["flows"] = [(web.line(curve), width) for curve, width in marks.arrows(flows, home)]

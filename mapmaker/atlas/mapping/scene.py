@@ -50,7 +50,8 @@ class Scene:
         if self.box:
             return View.fitting(self.box, self.width, self.height)
         margin = min(self.width, self.height) * 0.11
-        return View.fitting(_frame(self.atlas, self.inside), self.width, self.height, margin)
+        inside = self.inside or (self.atlas.only_city() if self.radius_m < 0.3 * CITY_M else None)
+        return View.fitting(_frame(self.atlas, inside), self.width, self.height, margin)
 
     def places(self, top: int) -> list[Place]:
         return places_of(self.atlas.places(self.radius_m, top=top, inside=self.inside, labels=self.labels))
@@ -143,19 +144,19 @@ def _distance_to_better(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def _frame(atlas: "Atlas", inside: Place | None) -> Box:
     """A box round the places that matter. It ignores the radius on show, so that a slider leaves the camera alone."""
-    inside = inside or atlas.only_city()
     if inside and inside.radius_m <= WIDEST_WITHOUT_LANDMARKS_M:
         return Box.around(inside.lat, inside.lon, 2 * inside.radius_m)
     if inside:
         places, share, least_m = atlas.places(LANDMARK_M, top=_FRAMED_LANDMARKS, inside=inside), 0.92, 4 * LANDMARK_M
     else:
-        places, share, least_m = atlas.places(CITY_M, top=_FRAMED_CITIES), 0.97, CITY_M / 2
+        places, share, least_m = atlas.places(CITY_M, top=_FRAMED_CITIES), 0.97, 1.5 * CITY_M
     if len(places):
         lat, lon, votes = (places[name].to_numpy(float) for name in ("lat", "lon", "votes"))
     elif inside:
         return Box.around(inside.lat, inside.lon, inside.radius_m / 4)
     else:
         return atlas.summary.box or Box(-180, -60, 180, 75)
+    votes = np.minimum(votes, votes[:3].min())  # or a library's frame would hold its owner's home and nothing else
     distances = great_circle_m(lat[:, None], lon[:, None], lat, lon)
     away = distances[np.argmin(distances @ votes)]
     usual_m = np.quantile(away, share, weights=votes ** (2 if inside else 1), method="inverted_cdf")
