@@ -137,4 +137,4 @@ def _bags(points: list[Keypoints]) -> np.ndarray:
         counts = words.count_words(words.learn_codebook(descriptors, FALLBACK_WORDS), descriptors)
     except DataError:  # no picture has any texture
         return np.zeros((len(points), 0), np.float32)
-    return words.weigh(counts, words.rarity(counts)).toarray()
+    return words.weigh(counts.sqrt(), words.rarity(counts)).toarray()

@@ -104,8 +104,8 @@ def rarity(counts: sparse.csr_array) -> np.ndarray:
 
 
 def weigh(counts: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
-    """Unit rows of sqrt(count) * weight: the root keeps a wall of like windows from deciding alone."""
-    bags = counts.sqrt()
+    """Unit rows of count * weight."""
+    bags = counts.copy()
     bags.data *= weights[bags.indices]
     lengths = np.sqrt(bags.power(2).sum(axis=1))
     bags.data /= np.repeat(lengths, np.diff(bags.indptr))
