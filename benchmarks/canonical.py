@@ -15,8 +15,9 @@ from benchmarks.harness import QUICK, data_folder, record
 from mapmaker import geo, workers
 from mapmaker.ranking import canonical, matching
 from mapmaker.ranking.space import Space
-from mapmaker.vision import features
+from mapmaker.vision import embedding, features
 from mapmaker.vision.keypoints import Keypoints
+from mapmaker.vision.quality import ASPECTS, score
 from mapmaker.vision.words import root_sift
 
 COUNT, SAMPLED_PAIRS = (40, 60) if QUICK else (500, 1500)
@@ -36,10 +37,11 @@ def main() -> None:
     table = pd.read_csv(venice / "photos.csv")
     nearest = np.argsort(geo.great_circle_m(table.lat, table.lon, *SAN_MARCO), kind="stable")[:COUNT]
     files, voters = [str(venice / name) for name in table.image[nearest]], np.arange(COUNT)
-    quality, points = features.qualities(files), [found for found in features.sift(files) if found]
+    quality = score(features.stack(features.extract_one(features.QUALITY, files), len(ASPECTS)))
+    points = [Keypoints.from_bytes(found or b"") for found in features.extract_one(features.SIFT, files)]
 
     start = time.perf_counter()  # both sides need SIFT; only ours needs the embeddings, so they are timed
-    vectors, _ = features.embeddings(files, cache=False)
+    vectors = features.stack(features.extract_one(features.EMBEDDING, files, cache=False), embedding.WIDTH)
     ours = canonical.rank(canonical.match_graph(points, Space(vectors, voters), voters), quality, voters)
     our_seconds = time.perf_counter() - start
 

@@ -30,8 +30,8 @@ def timed(work: Callable[[], object]) -> np.ndarray:
 
 def against_torch(files: list[str]) -> None:
     """From files to vectors, on all cores. The peer gets the better of batches of 1 and of 8."""
-    vectors, _ = features.embeddings(files, cache=False)
-    ours = timed(lambda: features.embeddings(files, cache=False))
+    embed = partial(features.extract_one, features.EMBEDDING, files, cache=False)
+    vectors, ours = features.stack(embed(), embedding.WIDTH), timed(embed)
     with tempfile.TemporaryDirectory() as folder:
         script, output = Path(__file__).with_name("embedding_peer.py"), Path(folder, "peer.npz")
         # -P keeps this folder's modules from shadowing the peer's imports.

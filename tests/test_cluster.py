@@ -7,7 +7,6 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -120,12 +119,12 @@ def test_a_stopped_run_resumes_with_what_is_left(cluster, pictures):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), mapmaker.connect(cluster.address), progress.listening(AtStep(20, stop)):
-        features.thumbnails(pictures)
+        features.extract_one(features.THUMBNAIL, pictures)
     cache = Path(os.environ["MAPMAKER_HOME"])
     time.sleep(1)  # tasks that had already started finish
     done = {path: path.stat().st_ino for path in cache.rglob("*") if path.is_file()}
     with mapmaker.connect(cluster.address):
-        assert all(features.thumbnails(pictures))
+        assert all(features.extract_one(features.THUMBNAIL, pictures))
     assert 20 <= len(done) < sum(path.is_file() for path in cache.rglob("*"))
     assert {path: path.stat().st_ino for path in done} == done
 
@@ -140,11 +139,11 @@ def test_a_workers_error_arrives_as_the_same_sentence(cluster, tmp_path):
 
 def test_a_worker_killed_part_way_loses_nothing(cluster, pictures):
     with mapmaker.connect(cluster.address), progress.listening(AtStep(10, cluster.workers[0].kill)):
-        found = features.sift(pictures)
+        found = features.extract_one(features.SIFT, pictures)
     assert cluster.workers[0].wait(5) < 0
     cluster.workers[0] = cluster.add_worker()
-    for theirs, ours in zip(found, features.sift(pictures, cache=False), strict=True):
-        assert np.array_equal(theirs.descriptors, ours.descriptors)
+    assert all(found)
+    assert found == features.extract_one(features.SIFT, pictures, cache=False)
 
 
 def test_no_scheduler_is_one_sentence(monkeypatch):

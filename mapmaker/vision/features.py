@@ -1,7 +1,7 @@
 """Features of many images: computed once for each content, cached, and in parallel.
 
 A source is a photo's `image` reference, a file's bytes (never cached), or None. An image that is missing or broken is
-passed over and counted in one notice.
+passed over, with a fault that `report` tells the user.
 """
 
 from collections import Counter
@@ -16,7 +16,6 @@ from mapmaker import progress, settings, workers
 from mapmaker.errors import MapmakerError, NetworkError
 from mapmaker.vision import cache as disk
 from mapmaker.vision import embedding, images, keypoints, quality
-from mapmaker.vision.keypoints import Keypoints
 
 Source = str | bytes | None
 DOWNLOADS_AT_ONCE = 8
@@ -40,25 +39,9 @@ class Extracted(NamedTuple):
     fault: str = ""
 
 
-def embeddings(sources: Sequence[Source], *, cache: bool = True) -> tuple[np.ndarray, np.ndarray]:
-    """Unit vectors (n, 384), zero where the image is missing, and which are there. Needs `embedding.available()`."""
-    found = _one(EMBEDDING, sources, cache)
-    return stack(found, embedding.WIDTH), np.array([value is not None for value in found], bool)
-
-
-def sift(sources: Sequence[Source], *, cache: bool = True) -> list[Keypoints | None]:
-    return [None if value is None else Keypoints.from_bytes(value) for value in _one(SIFT, sources, cache)]
-
-
-def thumbnails(sources: Sequence[Source], *, cache: bool = True) -> list[bytes | None]:
-    """Upright JPEGs of at most 256 pixels, without metadata."""
-    return _one(THUMBNAIL, sources, cache)
-
-
-def qualities(sources: Sequence[Source], *, cache: bool = True) -> np.ndarray:
-    """Scores from 0 to 1, NaN where the image is missing."""
-    found = _one(QUALITY, sources, cache)
-    return np.where([value is None for value in found], np.nan, quality.score(stack(found, len(quality.ASPECTS))))
+def extract_one(kind: str, sources: Sequence[Source], *, cache: bool = True) -> list[bytes | None]:
+    """One feature of each image, or None where the image cannot be had."""
+    return [result.values.get(kind) for result in extract(sources, [kind], cache=cache)]
 
 
 def stack(values: Sequence[bytes | None], width: int) -> np.ndarray:
@@ -97,12 +80,6 @@ def describe(faults: Counter[str]) -> str:
 def may_pass(faults: Counter[str], found: int) -> bool:
     """Whether another try could find more images: a drive may come back, or the network."""
     return bool(faults[MISSING] or faults[OFFLINE]) or faults[DEAD] > 2 * found
-
-
-def _one(kind: str, sources: Sequence[Source], cache: bool) -> list[bytes | None]:
-    results = extract(sources, [kind], cache=cache)
-    report(Counter(result.fault for result in results))
-    return [result.values.get(kind) for result in results]
 
 
 def _recall(source: str | bytes, kinds: Sequence[str]) -> Extracted | None:

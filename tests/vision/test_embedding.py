@@ -69,4 +69,4 @@ def test_offline_without_the_model_nothing_is_requested(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_: pytest.fail("asked the hub"))
     assert not embedding.available()
     with pytest.raises(NetworkError, match="not on this machine"):
-        features.embeddings([b"image"])
+        features.extract_one(features.EMBEDDING, [b"image"])

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageEnhance, ImageFilter
 
-from mapmaker.vision import features, images, quality
+from mapmaker.vision import images, keypoints, quality
 from support.scenes import encoded, wall
 
 FAULTS = {
@@ -26,12 +26,14 @@ def page_of_text(paper):
     return page
 
 
+def score_of(data):
+    return quality.score(quality.measure(images.open_image(data)))
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_lowers_the_score(fault):
     for subject in range(3):
-        good, bad = features.qualities(
-            [encoded(image, quality=90) for image in (wall(subject), FAULTS[fault](wall(subject)))]
-        )
+        good, bad = (score_of(encoded(image, quality=90)) for image in (wall(subject), FAULTS[fault](wall(subject))))
         assert bad < 0.75 * good
 
 
@@ -60,5 +62,5 @@ def test_screens_paper_and_front_cameras_are_no_scenes():
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (40, 40)])
 def test_tiny_and_blank_images_have_features(size):
     data = encoded(Image.new("RGB", size, "grey"), "PNG")
-    assert 0 < features.qualities([data])[0] < 0.01
-    assert features.sift([data])[0].descriptors.shape == (0, 128)
+    assert 0 < score_of(data) < 0.01
+    assert keypoints.detect(images.open_image(data)).descriptors.shape == (0, 128)

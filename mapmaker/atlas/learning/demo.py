@@ -65,8 +65,7 @@ class Demo:
         refs = self.held_out.photos.take(rows).texts("image")
         if set(self.guesser.model.experts) == {"tags"}:
             return [None] * len(refs)
-        results = features.extract(refs, [features.THUMBNAIL], cache=not self.atlas.summary.transient)
-        return [result.values.get(features.THUMBNAIL) for result in results]
+        return features.extract_one(features.THUMBNAIL, refs, cache=not self.atlas.summary.transient)
 
     def try_held_out(self, rows: np.ndarray, *, tags: bool = True) -> Tried:
         photos, labels, _ = self.held_out.take(rows)
