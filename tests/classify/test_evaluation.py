@@ -31,6 +31,12 @@ def test_halves_are_balanced_and_share_no_photographer(seed):
         assert len(set(np.bincount(half.labels, minlength=8))) == 1 and 15 * 8 <= len(half.labels) <= 25 * 8
 
 
+@pytest.mark.parametrize(("seconds", "photographers"), [(np.arange(60.0), 2), (np.full(60, np.nan), 6)])
+def test_photographers_take_turns_in_runs_only_where_there_are_streams(seconds, photographers):
+    people = np.arange(60) // 10
+    assert len(set(people[splits.turn_order(np.zeros(60, int), people, seconds) < 10])) == photographers
+
+
 def test_a_personal_library_is_divided_by_day():
     train, test, apart_by = halves_of(walks(30).assign(photographer="me"))
     assert apart_by == "day" and not set(train.examples.seconds // 86_400) & set(test.examples.seconds // 86_400)

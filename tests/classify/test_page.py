@@ -88,6 +88,7 @@ def test_another_collection_trains_on_a_click_evaluates_and_fetches_famous_landm
         expect(page.locator(".answer h2")).to_have_text("pagoda")
 
         page.get_by_role("tab", name="Evaluation").click()
+        settle(page)
         press(page, "Run the evaluation")
         charts = page.get_by_test_id("stVegaLiteChart")
         expect(charts.first).to_contain_text("The talk, on other data")
@@ -95,6 +96,7 @@ def test_another_collection_trains_on_a_click_evaluates_and_fetches_famous_landm
         expect(page.get_by_text(re.compile("The photos have no images"))).to_be_visible()
 
         page.get_by_role("tab", name="Try a photo").click()
+        expect(page.locator(".answer h2")).to_have_text("pagoda")
         page.get_by_text("Famous ones").click()
         press(page, "Fetch and train")
         drop(page, "drop", [("mine.jpg", picture("big-ben", 30))])

@@ -78,12 +78,13 @@ def test_batches_cut_no_window():
 
 
 def noisy_walks(count, seed):
-    """People stay put over short gaps, and over long ones move to the next landmark around a ring."""
+    """People stay put over short gaps, and over long ones may move to the next landmark around a ring."""
     rng = np.random.default_rng(seed)
-    moves = rng.random((150, 8)) < 0.3
+    luck = rng.random((150, 8))
+    moves, pauses = luck < 0.3, luck < 0.6
     labels = (rng.integers(count, size=(150, 1)) + moves.cumsum(axis=1)).ravel() % count
     log_p = log_softmax(1.5 * (rng.normal(size=(len(labels), count)) + 1.5 * np.eye(count)[labels]), axis=1)
-    seconds = np.where(moves, 400.0, 15).cumsum(axis=1).ravel()
+    seconds = np.where(pauses, 400.0, 15).cumsum(axis=1).ravel()
     return log_p.astype(np.float32), labels, np.repeat(np.arange(150), 8), seconds
 
 

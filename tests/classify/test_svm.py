@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -5,6 +7,7 @@ from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
 from mapmaker.classify.calibration import blend, calibration_error, fit_blend
+from mapmaker.classify.encoders import EmbeddingEncoder
 from mapmaker.classify.svm import fit_svm
 
 
@@ -41,6 +44,16 @@ def test_the_result_does_not_depend_on_the_threads(monkeypatch):
         monkeypatch.setenv("MAPMAKER_THREADS", threads)
         found.append(fit_svm(rows, labels, 80).weights)
     np.testing.assert_array_equal(*found)
+
+
+@pytest.mark.parametrize("photos", [40, 1200])
+def test_a_landmark_may_be_two_opposite_views(photos):
+    rng, labels = np.random.default_rng(0), np.arange(2 * photos) % 2
+    vectors = np.eye(8)[labels] * rng.choice([-1, 1], (2 * photos, 1)) + rng.normal(0, 0.1, (2 * photos, 8))
+    vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+    rows = EmbeddingEncoder(vectors[:photos]).encode(SimpleNamespace(embedding=vectors))
+    linear = fit_svm(rows[:photos], labels[:photos], 2)
+    np.testing.assert_array_equal(linear.scores(rows[photos:]).argmax(axis=1), labels[photos:])
 
 
 def planted(slope, photos=6000):
