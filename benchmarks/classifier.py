@@ -1,7 +1,8 @@
 """500 landmarks learned from tags, beside scikit-learn's LinearSVC; and how soon an uploaded photo is answered.
 
 Both sides start from the same tags and are tested on the same photos, whose photographers neither has seen. Our time
-includes the calibration and the streams, which LinearSVC does not learn.
+includes the calibration and the streams, which LinearSVC does not learn. `--quick` takes 50 landmarks, too few to
+repay those.
 """
 
 import io
