@@ -41,7 +41,7 @@ def choose_landmark(atlas: "Atlas") -> Place | None:
         if landmark:
             breadcrumb(atlas.ancestors(landmark))
         photos = counted(landmark.photos if landmark else atlas.summary.photos, "photo")
-        sentence = f"Of {photos}, these show it best. Click one to see the photos behind it, and why it was chosen."
+        sentence = f"The best of {photos}. Click a pick to see the photos behind it, and why it was chosen."
         heading(landmark.name if landmark else atlas.summary.title, sentence)
     with choosers.container(horizontal=True):
         if city and len(cities) > 1:

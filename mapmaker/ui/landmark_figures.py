@@ -9,7 +9,7 @@ from scipy import sparse
 from mapmaker.ranking import matching, methods
 from mapmaker.ranking.gallery import Gallery
 from mapmaker.ranking.roster import Roster
-from mapmaker.ui.landmark_parts import draw, photo
+from mapmaker.ui.landmark_parts import SMALL, draw, photo
 from mapmaker.ui.landmark_roster import MEDIUM, TOP
 from mapmaker.ui.text import counted
 
@@ -80,4 +80,7 @@ def _show_pair(gallery: Gallery, a: int, b: int) -> None:
 def _nodes(gallery: Gallery, rows: np.ndarray, groups: Roster) -> list[dict[str, Any]]:
     group_of = {row: number for number, group in enumerate(groups) for row in group.members.tolist()}
     group_of |= (picks := {group.pick: number for number, group in enumerate(groups)})
-    return [photo(gallery, row) | {"group": group_of.get(row), "pick": row in picks} for row in rows.tolist()]
+    return [
+        photo(gallery, row, MEDIUM if row in picks else SMALL) | {"group": group_of.get(row), "pick": row in picks}
+        for row in rows.tolist()
+    ]

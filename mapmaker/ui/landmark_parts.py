@@ -25,11 +25,12 @@ def draw(kind: str, key: str, **data: Any) -> Any:
 
 
 def photo(gallery: Gallery, row: int, size: int = SMALL) -> dict[str, Any]:
-    """A picture with its credit. Only a web address becomes a link."""
+    """A picture with its credit; a file without a title goes by its name. Only a web address becomes a link."""
     known = gallery.photos[row]
+    ref = known.image or ""
     return {
         "src": (_small if size == SMALL else _large)(gallery, int(row), size),
-        "title": known.title or "",
+        "title": known.title or ("" if images.is_url(ref) or images.is_drawn(ref) else Path(ref).name),
         "credit": " · ".join(filter(None, (known.author, known.licence))),
         "page": known.page if known.page and images.is_url(known.page) else "",
     }

@@ -49,7 +49,10 @@ def test_a_visitor_sees_why_each_photo_was_chosen(walls, tmp_path):
         page.get_by_text("Three methods side by side").click()
         expect(page.locator(".method h3")).to_have_text(["Density tree", "Canonical view", "Greedy"])
 
-        page.get_by_role("combobox", name="Landmark").click()
+        chooser = page.get_by_role("combobox", name="Landmark")
+        chooser.scroll_into_view_if_needed()  # a scroll closes the list
+        settle(page)
+        chooser.click()
         page.get_by_role("option", name="2. Bridge").click()
         expect(page.locator(".heading h1")).to_have_text("Bridge")
         expect(page.locator(".roster figcaption").first).to_contain_text("8 photographers")
@@ -63,6 +66,7 @@ def test_two_images_without_positions_open_on_this_page(tmp_path):
     write_walls(tmp_path / "two", (1, 1))
     with serve(tmp_path / "two") as server, visit(server.url, size=PHONE) as page:
         expect(page.locator(".roster button.frame")).to_have_count(2)
+        assert sorted(page.locator(".roster .title").all_text_contents()) == ["0-0.jpg", "1-0.jpg"]
         page.get_by_text("Canonical view", exact=True).click()
         expect(page.get_by_text("share no canonical view")).to_be_visible()
         expect(page.get_by_text("No two of these photos")).to_be_visible()

@@ -215,9 +215,9 @@ def test_a_cluster_gives_the_same_picks_and_fills_the_cache(walls, tmp_path, mon
 
     require_model()
     atlas = mapmaker.load(walls)
-    here = pictures.thumbnails(atlas, [top(atlas)]), features.thumbnails(walls.image)
+    here = pictures.thumbnails(atlas, [top(atlas)]), features.extract_one(features.THUMBNAIL, walls.image)
     monkeypatch.setenv("MAPMAKER_HOME", str(tmp_path / "shared"))
     options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(**options) as workers, cluster.connect(workers.scheduler_address):
-        assert (pictures.thumbnails(atlas, [top(atlas)]), features.thumbnails(walls.image)) == here
+        assert (pictures.thumbnails(atlas, [top(atlas)]), features.extract_one(features.THUMBNAIL, walls.image)) == here
     assert len(list(Path(tmp_path, "shared").glob(f"cache/features/{features.EMBEDDING}/*/*"))) == len(walls)

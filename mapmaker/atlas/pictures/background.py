@@ -21,7 +21,7 @@ from mapmaker.ranking.gallery import best_embedder
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
-ROUNDS = (choice.GLANCE, 40, MOST_PHOTOS)  # photos looked at; each round reuses the features of the one before
+ROUNDS = (choice.GLANCE, 16, 64, MOST_PHOTOS)  # photos looked at; each round reuses the features of the one before
 PATIENCE_S = 15  # work on a place stops when nobody has asked for it for this long
 KEPT_PLACES = 500
 

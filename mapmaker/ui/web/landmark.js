@@ -57,7 +57,7 @@ function roster({ cards }, root) {
     });
     open(Number(root.dataset.open ?? -1));
   }
-  return [make("div", `roster of${cards.length}`, ...drawn), below];
+  return [make("div", cards.length < 5 ? "roster few" : "roster", ...drawn), below];
 }
 
 function methods({ rows }) {
