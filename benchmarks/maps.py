@@ -41,7 +41,7 @@ def compare(name: str, jobs: list) -> None:
     for job in jobs:
         job()  # compiles, and finds and names the places, which other benchmarks time
     small, large = (seconds(job, RUNS) for job in jobs)
-    record(name, places=f"{PLACES[0]} and {PLACES[1]}", small_s=small, large_s=large, ratio=large / small)
+    record(name, places=f"{PLACES[0]} and {PLACES[1]}", small_s=small, large_s=large, ratio=large / small, target=13)
 
 
 def layout_job(places: int) -> partial:

@@ -51,6 +51,7 @@ with page("City") as atlas:
             box=camera_box(focus, view, steps),
             labels=view.labels,
             steps=steps,
+            pictures=steps is None,
             highlight=tagged,
             tiles=tiles_wanted(atlas),
             height=MAP_HEIGHT,

@@ -44,6 +44,14 @@ function outlineLayers(map, sheet, theme, renderer) {
   ];
 }
 
+// Leaflet rounds each point of a line to a whole pixel, which makes a curve wobble.
+const SmoothLine = L.Polyline.extend({
+  _projectLatlngs(points, rings, bounds) {
+    rings.push(points.map((at) => this._map.project(at).subtract(this._map.getPixelOrigin())));
+    rings.at(-1).forEach((point) => bounds.extend(point));
+  },
+});
+
 function markLayers(map, { disc, steps, flows = [], theme }) {
   const pen = { interactive: false, smoothFactor: 0, color: theme.mark };
   const layers = [];
@@ -53,7 +61,7 @@ function markLayers(map, { disc, steps, flows = [], theme }) {
   }
   if (steps) {
     layers.push(L.circle(steps[0], { ...pen, radius: disc.radius, weight: 1, dashArray: "3 5", fill: false }));
-    layers.push(L.polyline(steps, { ...pen, className: "mm-steps", weight: 2 }));
+    layers.push(new SmoothLine(steps, { ...pen, className: "mm-steps", weight: 2 }));
     for (const at of steps) {
       layers.push(L.circleMarker(at, { ...pen, radius: 3, weight: 1.5, fillColor: theme.paper, fillOpacity: 1 }));
     }
@@ -67,8 +75,8 @@ function markLayers(map, { disc, steps, flows = [], theme }) {
     const shaft = curve.filter((at) => map.project(at).distanceTo(tip) > base.distanceTo(tip));
     const head = [tip, base.add(across), base.subtract(across)].map((point) => map.unproject(point));
     const ink = { ...pen, color: theme.accent, opacity: 0.85, fillOpacity: 0.85 };
-    layers.push(L.polyline([...shaft, map.unproject(base)], { ...ink, className: "mm-flow", weight, lineCap: "butt" }));
-    layers.push(L.polygon(head, { ...ink, stroke: false }));
+    layers.push(new SmoothLine([...shaft, map.unproject(base)], { ...ink, className: "mm-flow", weight, lineCap: "butt" }));
+    layers.push(new SmoothLine([...head, head[0]], { ...ink, stroke: false, fill: true }));
   }
   return layers;
 }

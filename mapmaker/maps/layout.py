@@ -93,10 +93,11 @@ def lay_out(
     best_label = 2 * np.arange(len(spots)) + (sizes[:, 3] == 0)
     cell = 2 * (placement.LONGEST_GAP + sizes.sum(axis=1).max())
     frame = np.array([MARGIN, top_margin, home.width - MARGIN, home.height - MARGIN], float)
+    since = earliest.copy()
     for level, scale in enumerate(np.exp2(np.arange(0, last_zoom - home.zoom + 1e-9, ZOOM_STEP))):
-        waiting = np.flatnonzero(np.isinf(shown[best_label]) & (earliest <= scale) & (scale < until))
+        waiting = np.flatnonzero(np.isinf(shown[best_label]) & (since <= scale) & (scale < until))
         if len(waiting):
-            placement.place_level(x, y, sizes, until, waiting, scale, frame * (level == 0), cell, boxes, shown)
+            placement.place_level(x, y, sizes, since, until, waiting, scale, frame * (level == 0), cell, boxes, shown)
 
     ends = np.repeat(until, 2)
     ends[1::2] = np.minimum(ends[1::2], shown[::2])

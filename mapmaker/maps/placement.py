@@ -18,6 +18,7 @@ _PICTURE_GAPS = np.array([9.0, 26.0, 50.0, 80.0, LONGEST_GAP])
 _NAME_GAPS = np.array([3.0, 18.0, 38.0, 60.0])
 _LEADERS_FOR_NAMES = 24  # a name further down the order stands by its dot or waits
 _LOOK_AHEAD = 32
+_BESIDE_PX = 13.0
 _COVERING_COST, _CONFUSING_COST = 150.0, 60.0  # in pixels of leader line
 
 kernel = njit(nogil=True, cache=True)
@@ -83,42 +84,70 @@ def _leader_hits(own, others, dx, dy):  # type: ignore[no-untyped-def]
 @kernel
 def _beside(own, dx, dy):  # type: ignore[no-untyped-def]
     """Whether another place's dot, (dx, dy) away, is so close to a label's name that it would seem to be named."""
-    return own[NAME, 0] - 13 < dx < own[NAME, 2] + 13 and own[NAME, 1] - 6 < dy < own[NAME, 3] + 6
+    return own[NAME, 0] - _BESIDE_PX < dx < own[NAME, 2] + _BESIDE_PX and own[NAME, 1] - 6 < dy < own[NAME, 3] + 6
 
 
 @kernel
-def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown):  # type: ignore[no-untyped-def]
+def _extent(own):  # type: ignore[no-untyped-def]
+    """The left, top, right and bottom of a whole label."""
+    left = top = right = bottom = 0.0
+    for part in range(3):
+        left, top = min(left, own[part, 0]), min(top, own[part, 1])
+        right, bottom = max(right, own[part, 2]), max(bottom, own[part, 3])
+    return left, top, right, bottom
+
+
+@kernel
+def _reach(own):  # type: ignore[no-untyped-def]
+    """How far from its place a label has any say, across and down."""
+    left, top, right, bottom = _extent(own)
+    return max(-left, right) + _BESIDE_PX, max(-top, bottom) + _BESIDE_PX
+
+
+@kernel
+def _bucket(column, row, buckets):  # type: ignore[no-untyped-def]
+    return (column * 73856093 + row * 19349663) % buckets
+
+
+@kernel
+def place_level(x, y, sizes, since, until, waiting, scale, frame, cell, boxes, shown):  # type: ignore[no-untyped-def]
     """Give room at magnification `scale` to as many of the `waiting` places as have it, in order.
 
     Place i has two labels: 2i with its picture and 2i + 1 without, which stands in until the picture fits.
     `shown[label]` is the magnification from which it shows, or infinity. `sizes[i]` is dot radius, name width, name
     height and picture side. A place in the window keeps its label inside `frame`, the window less a margin.
-    `cell` is twice the longest label's reach.
+    `cell` is twice the longest label's reach. A place whose dot is covered gets in `since` when it comes clear.
     """
     buckets = 4 * len(x) + 1
     head, following = np.full(buckets, -1), np.full(len(x), -1)
     near = np.full(9 * len(x), -1)
-    trial = np.full((3, 4), 0.0)
+    trial, reach = np.full((3, 4), 0.0), np.full((len(x), 2), 0.0)
     for i in range(len(x)):
         if min(shown[2 * i], shown[2 * i + 1]) <= scale < until[i]:
-            bucket = (int(x[i] * scale // cell) * 73856093 + int(y[i] * scale // cell) * 19349663) % buckets
+            bucket = _bucket(int(x[i] * scale // cell), int(y[i] * scale // cell), buckets)
             following[i], head[bucket] = head[bucket], i
+            reach[i, 0], reach[i, 1] = _reach(boxes[2 * i + (shown[2 * i] > scale)])
 
     for turn in range(len(waiting)):
         i = waiting[turn]
         column, row = int(x[i] * scale // cell), int(y[i] * scale // cell)
         dot, width, height = sizes[i, 0], sizes[i, 1], sizes[i, 2]
         _arrange(trial, 0, 0.0, dot, width, height, 0.0)
+        # A leader line stays as the map is magnified, so only the home view is worth a long one.
+        longest = dot + sizes[i, 3] + 3 + (LONGEST_GAP if scale == 1 else _PICTURE_GAPS[1 if sizes[i, 3] else 0])
         count, covered = 0, False
-        for around in range(9):
-            j = head[((column + around % 3 - 1) * 73856093 + (row + around // 3 - 1) * 19349663) % buckets]
+        for around in range(4, 13):  # its own cell first, where whatever covers it probably is
+            j = head[_bucket(column + around % 3 - 1, row + around // 3 % 3 - 1, buckets)]
             while j >= 0 and not covered:
                 dx, dy = x[j] - x[i], y[j] - y[i]
-                if j != i and max(abs(dx), abs(dy)) * scale < cell:
+                clear_x, clear_y = abs(dx) * scale - reach[j, 0], abs(dy) * scale - reach[j, 1]
+                if j != i and clear_x < longest + width and clear_y < longest + height:
                     other = 2 * j if shown[2 * j] <= scale else 2 * j + 1
                     near[count] = other
                     count += 1
-                    covered = overlap_ends(trial, 1, boxes[other], 3, dx, dy, scale, min(until[i], until[j])) > 0
+                    if max(clear_x, clear_y) < dot:
+                        since[i] = overlap_ends(trial, 1, boxes[other], 3, dx, dy, scale, min(until[i], until[j]))
+                        covered = since[i] > 0
                 j = following[j]
         if covered:
             continue
@@ -129,7 +158,6 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
             side = 0.0 if label % 2 else sizes[i, 3]
             gaps = _PICTURE_GAPS if side else _NAME_GAPS
             best = np.inf
-            # A leader line stays as the map is magnified, so only the home view is worth a long one.
             choices = len(gaps) * 16 if scale == 1 and (side or turn < _LEADERS_FOR_NAMES) else 32 if side else 8
             for candidate in range(choices):
                 gap, direction = gaps[candidate // 16], candidate % 16
@@ -145,11 +173,17 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
                         or y[i] + trial[part, 3] > frame[3]
                     ):
                         cost = np.inf
+                left, top, right, bottom = _extent(trial)
                 for k in range(count):
                     if cost >= best:
                         break
                     j = near[k] // 2
                     dx, dy = x[j] - x[i], y[j] - y[i]
+                    if not (
+                        left - reach[j, 0] < dx * scale < right + reach[j, 0]
+                        and top - reach[j, 1] < dy * scale < bottom + reach[j, 1]
+                    ):
+                        continue  # out of reach, and magnifying only takes it further away
                     placed = boxes[near[k]]
                     if (
                         overlap_ends(trial, 3, placed, 3, dx, dy, scale, min(until[i], until[j])) > 0
@@ -164,6 +198,8 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
                     if cost >= best:
                         break
                     j = waiting[turn + ahead]
+                    if max(abs(x[j] - x[i]), abs(y[j] - y[i])) * scale > longest + width + _BESIDE_PX:
+                        continue
                     if overlap_ends(trial, 3, trial, 1, x[j] - x[i], y[j] - y[i], scale, np.inf) > 0:
                         cost += _COVERING_COST / (1 + ahead / 8)
                     elif _beside(trial, (x[j] - x[i]) * scale, (y[j] - y[i]) * scale):
@@ -173,7 +209,8 @@ def place_level(x, y, sizes, until, waiting, scale, frame, cell, boxes, shown): 
                     for value in range(12):
                         boxes[label, value // 4, value % 4] = trial[value // 4, value % 4]
             if best < np.inf:
+                reach[i, 0], reach[i, 1] = _reach(boxes[label])
                 if not named:
-                    bucket = (column * 73856093 + row * 19349663) % buckets
+                    bucket = _bucket(column, row, buckets)
                     following[i], head[bucket] = head[bucket], i
                 break

@@ -160,7 +160,7 @@ def _frame(atlas: "Atlas", inside: Place | None) -> Box:
     distances = great_circle_m(lat[:, None], lon[:, None], lat, lon)
     away = distances[np.argmin(distances @ votes)]
     usual_m = np.quantile(away, share, weights=votes ** (2 if inside else 1), method="inverted_cdf")
-    near = away <= usual_m * np.where(np.arange(len(away)) < _BEST_FEW, 2.5, 1.4)
+    near = away <= usual_m * np.where(np.arange(len(away)) < _BEST_FEW, 2.5, 1.2 if inside else 1.4)
     box = Box.of_points(lat[near], lon[near])
     if box.width > 230:
         return Box(-160, min(box.south, -45), 180, max(box.north, 70))
