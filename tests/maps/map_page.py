@@ -22,6 +22,8 @@ def collection(which):
 st.set_page_config(layout="wide")
 options = {"radius_m": st.radio("Radius", [100_000, 10_000]), "pictures": False}
 atlas = collection(which := st.query_params.get("atlas", "sample"))
+if which == "plain":
+    options |= {"radius_m": 100, "tiles": True}
 if which == "ring":
     first, second = places_of(atlas.places("100m", top=2))
     ends = pd.DataFrame(
@@ -29,6 +31,6 @@ if which == "ring":
     )
     options = {"radius_m": 100, "selected": first, "steps": atlas.explain(first).steps, "paths": ends, "flows": ends}
     options |= {"highlight": (atlas.photos.lat[:20], atlas.photos.lon[:20])}
-if picked := show_map(atlas, key="map", height=600, tiles=which == "plain", **options):
+if picked := show_map(atlas, key="map", height=600, **options):
     st.text(f"Picked {atlas.place(picked).name}")
 show_downloads(atlas, radius_m=options["radius_m"])
