@@ -1,6 +1,6 @@
 """`Photos`: the columnar table that every source becomes and every method reads."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -58,16 +58,6 @@ class Photos:
         self._size = len(next(iter(arrays.values()), ()))
         self.columns = {name: array for name, array in arrays.items() if _holds_values(array)}
         self.reports = list(reports)
-
-    @classmethod
-    def concat(cls, parts: Iterable["Photos"]) -> "Photos":
-        """All rows of all parts, in order. Repeats stay."""
-        parts = list(parts)
-        if len(parts) == 1:
-            return parts[0]
-        names = {"id"}.union(*(part.columns for part in parts))
-        columns = {name: pa.chunked_array([part.column(name) for part in parts], COLUMNS[name]) for name in names}
-        return cls(columns, [report for part in parts for report in part.reports])
 
     def __len__(self) -> int:
         return self._size

@@ -1,7 +1,6 @@
 """A real scheduler and two worker processes, on loopback."""
 
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -15,15 +14,10 @@ from mapmaker import progress, workers
 from mapmaker.errors import NetworkError, SourceError
 from mapmaker.sources.sample import draw
 from mapmaker.vision import features
+from support.browser import free_port
 from support.planted import crowd
 
 distributed = pytest.importorskip("distributed", reason="the `dask` extra is not installed")
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class Cluster:

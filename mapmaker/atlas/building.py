@@ -18,8 +18,8 @@ from mapmaker.atlas.loading import Source, address_of
 from mapmaker.atlas.stored import NAMED_PLACES, StoredCollection, write_atlas
 from mapmaker.errors import MapmakerError, NetworkError, StoreError
 from mapmaker.photos import Photos
+from mapmaker.sources.archives import is_url
 from mapmaker.sources.areas import Area
-from mapmaker.sources.dispatch import is_url
 from mapmaker.store.corrections import Corrections
 from mapmaker.store.files import trim_cache
 from mapmaker.store.folder import MANIFEST, AtlasFolder, check_writable, is_atlas

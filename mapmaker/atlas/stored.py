@@ -17,6 +17,7 @@ from mapmaker.photos import Photos
 from mapmaker.places import naming
 from mapmaker.places.level import Level
 from mapmaker.report import Report
+from mapmaker.sources.tables.joining import concat
 from mapmaker.store import parts
 from mapmaker.store.folder import AtlasFolder, new_generation
 from mapmaker.workers import meanwhile
@@ -69,7 +70,7 @@ class StoredCollection(Collection):
     @remember()
     def photos(self) -> Photos:
         parts.check_fits(self.folder)
-        return Photos(parts.read_photos(self.folder).columns, self.reports())
+        return Photos(concat(parts.read_parts(self.folder)).columns, self.reports())
 
     def summary(self) -> Summary:
         return self._summary
@@ -101,7 +102,7 @@ class StoredCollection(Collection):
     def _photos_in(self, box: Box) -> Photos:
         if not self._is_large:
             return super()._photos_in(box)
-        return Photos({"id": []} | parts.read_photos(self.folder, box).columns, self.reports())
+        return Photos({"id": []} | concat(parts.read_parts(self.folder, box)).columns, self.reports())
 
     @remember(4)
     def _stored_level(self, radius_m: float) -> Level:

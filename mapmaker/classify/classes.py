@@ -11,7 +11,8 @@ import numpy as np
 from mapmaker import geo
 from mapmaker.classify.model import Landmarks
 from mapmaker.photos import Photos
-from mapmaker.vision.images import is_drawn, is_url
+from mapmaker.sources.archives import is_url
+from mapmaker.vision.images import is_drawn
 
 MAX_LANDMARKS = 1000
 

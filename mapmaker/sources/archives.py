@@ -24,6 +24,10 @@ def member_ref(archive: Path | str, name: str) -> str:
     return f"{archive}!/{name}"
 
 
+def is_url(ref: str) -> bool:
+    return ref[:8].lower().startswith(("http://", "https://"))
+
+
 def split_ref(ref: str) -> tuple[str, str | None]:
     """The file on disk, and the member's name if the ref points into a zip."""
     match = "!/" in ref and _MEMBER_REF.fullmatch(ref)

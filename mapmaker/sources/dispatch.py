@@ -17,6 +17,7 @@ from mapmaker.errors import OptionError, SourceError
 from mapmaker.photos import TEXT, Photos
 from mapmaker.report import Report
 from mapmaker.sources import merge
+from mapmaker.sources.archives import is_url
 from mapmaker.sources.tables import limits, values
 from mapmaker.sources.tables.columns import check_roles
 from mapmaker.sources.tables.plan import SETTINGS, Options
@@ -70,10 +71,6 @@ def read(
 
         parts.append(_labelled(read_folders(libraries, within=within, cache=trusted), str(libraries[0])))
     return merge.merged(parts) if len(parts) > 1 else parts[0]
-
-
-def is_url(source: str) -> bool:
-    return source.lower().startswith(("http://", "https://"))
 
 
 def locate(source: "str | os.PathLike[str]") -> str:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from mapmaker.photos import COLUMNS, TEXT, Photos
 from mapmaker.sources.tables import values
 from mapmaker.sources.tables.hashing import first_equal
+from mapmaker.sources.tables.joining import concat
 
 
 def drop_repeats(columns: dict[str, pa.Array], sizes: Sequence[int]) -> int:
@@ -33,7 +34,7 @@ def drop_repeats(columns: dict[str, pa.Array], sizes: Sequence[int]) -> int:
 
 def merged(parts: Sequence[Photos]) -> Photos:
     """Several sources as one collection with distinct ids. Each report counts the photos that its source added."""
-    photos = Photos.concat(parts)
+    photos = concat(parts)
     columns = dict(photos.columns) | {"id": photos.column("id")}
     rows, firsts = first_equal(columns["id"])
     if not len(rows):

@@ -59,14 +59,14 @@ def check_fits(folder: AtlasFolder) -> None:
     memory.check_fits(f"Loading all {photos:,} photos of {folder.path.name}", 2 * size)
 
 
-def read_photos(folder: AtlasFolder, box: Box | None = None) -> Photos:
+def read_parts(folder: AtlasFolder, box: Box | None = None) -> list[Photos]:
     def read(number: int) -> Photos:
         table = folder.read(_name(number))
         with folder.reading():
             part = Photos({name: table[name] for name in table.column_names})
         return part if box is None else part.take(box.contains(part.lat, part.lon))
 
-    return Photos.concat(in_threads(read, parts_in(folder, box)))
+    return in_threads(read, parts_in(folder, box))
 
 
 def read_positions(folder: AtlasFolder, numbers: Sequence[int]) -> pa.Table:

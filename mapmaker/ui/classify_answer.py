@@ -11,12 +11,12 @@ from mapmaker import geo
 from mapmaker.atlas.learning.demo import Demo, Tried
 from mapmaker.classify.guesses import Guess
 from mapmaker.photos import Photos
+from mapmaker.sources.archives import is_url
 from mapmaker.ui.classify_models import FEATURE_NAMES, offer_teaching
 from mapmaker.ui.classify_strip import Tile, inline, rubric, show_strip
 from mapmaker.ui.map_view import show_map
 from mapmaker.ui.text import counted, plain
 from mapmaker.ui.tiles import tiles_wanted
-from mapmaker.vision.images import is_url
 
 MAP_RADIUS_M = 900
 

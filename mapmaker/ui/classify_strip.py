@@ -1,12 +1,13 @@
 """A row of small photos with captions, which may be clicked."""
 
-import base64
 import html
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
+
+from mapmaker.maps.web import data_url
 
 WEB = Path(__file__).parent / "web"
 _SCRIPT, _STYLE = ((WEB / f"classify_strip.{suffix}").read_text(encoding="utf-8") for suffix in ("js", "css"))
@@ -25,7 +26,7 @@ class Tile(NamedTuple):
 
 def inline(jpeg: bytes) -> str:
     """A data URL: unlike `st.image`, it leaves no copy on the server for others to fetch."""
-    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+    return data_url(jpeg, "image/jpeg")
 
 
 def rubric(text: str) -> None:

@@ -1,6 +1,5 @@
 """What the Landmark page's figures share: the component that draws them, and pictures as inline data."""
 
-import base64
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +7,10 @@ import streamlit as st
 from PIL import Image
 
 from mapmaker.errors import MapmakerError
+from mapmaker.maps.web import data_url
 from mapmaker.memo import remember
 from mapmaker.ranking.gallery import Gallery
+from mapmaker.sources.archives import is_url
 from mapmaker.vision import images
 
 SMALL, LARGE = 132, 960
@@ -30,9 +31,9 @@ def photo(gallery: Gallery, row: int, size: int = SMALL) -> dict[str, Any]:
     ref = known.image or ""
     return {
         "src": (_small if size == SMALL else _large)(gallery, int(row), size),
-        "title": known.title or ("" if images.is_url(ref) or images.is_drawn(ref) else Path(ref).name),
+        "title": known.title or ("" if is_url(ref) or images.is_drawn(ref) else Path(ref).name),
         "credit": " · ".join(filter(None, (known.author, known.licence))),
-        "page": known.page if known.page and images.is_url(known.page) else "",
+        "page": known.page if known.page and is_url(known.page) else "",
     }
 
 
@@ -50,4 +51,4 @@ def _large(gallery: Gallery, row: int, size: int) -> str:
 
 
 def _inline(image: Image.Image) -> str:
-    return f"data:image/jpeg;base64,{base64.b64encode(images.to_jpeg(image, max(image.size))).decode()}"
+    return data_url(images.to_jpeg(image, max(image.size)), "image/jpeg")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mapmaker import __version__, settings
 from mapmaker.errors import StoreError
-from mapmaker.sources.archives import split_ref
+from mapmaker.sources.archives import is_url, split_ref
 from mapmaker.store.files import replacing, trim_cache
-from mapmaker.vision.images import is_drawn, is_url
+from mapmaker.vision.images import is_drawn
 
 TRIM_EVERY_BYTES = 256 << 20
 

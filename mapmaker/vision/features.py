@@ -14,6 +14,7 @@ from PIL import Image
 
 from mapmaker import progress, settings, workers
 from mapmaker.errors import MapmakerError, NetworkError
+from mapmaker.sources.archives import is_url
 from mapmaker.vision import cache as disk
 from mapmaker.vision import embedding, images, keypoints, quality
 
@@ -57,7 +58,7 @@ def extract(
     if wanted := [source for source, known in found.items() if known is None]:
         if EMBEDDING in kinds and not embedding.available():
             raise NetworkError(f"The image model {embedding.MODEL} is not on this machine and could not be downloaded.")
-        remote = any(isinstance(source, str) and images.is_url(source) for source in wanted)
+        remote = any(isinstance(source, str) and is_url(source) for source in wanted)
         work = partial(_extract, kinds=tuple(kinds), cache=cache)
         results = workers.run_tasks(work, wanted, "Looking at photos", at_once=DOWNLOADS_AT_ONCE if remote else at_once)
         for source, result in zip(wanted, results, strict=True):
@@ -108,7 +109,7 @@ def _extract(source: str | bytes, kinds: Sequence[str], cache: bool) -> Extracte
         is_file = isinstance(source, str) and not images.is_drawn(source)
         content = images.read_bytes(str(source), cache=cache) if is_file else source
     except (MapmakerError, OSError, ValueError):  # the last is for a path that no system takes
-        return Extracted({}, fault=(OFFLINE if settings.offline() else DEAD) if images.is_url(str(source)) else MISSING)
+        return Extracted({}, fault=(OFFLINE if settings.offline() else DEAD) if is_url(str(source)) else MISSING)
     digest = disk.digest(content) if isinstance(content, bytes) else str(stamp)
     values, fresh = _cached(digest, kinds) if cache else {}, {}
     if len(values) < len(kinds):

@@ -23,17 +23,13 @@ if Image.MAX_IMAGE_PIXELS:  # Pillow's own limit is below what today's phones ta
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_JPEG_MEGAPIXELS * 10**6)
 
 
-def is_url(ref: str) -> bool:
-    return ref[:8].lower().startswith(("http://", "https://"))
-
-
 def is_drawn(ref: str) -> bool:
     return ref.startswith("sample:")
 
 
 def read_bytes(ref: str, *, cache: bool = True) -> bytes:
     """The file behind a URL, a path or a member of a zip. `cache=False` leaves no download on disk."""
-    if is_url(ref):
+    if archives.is_url(ref):
         from mapmaker.store import downloads
 
         file = downloads.get(ref, max_bytes=MAX_DOWNLOAD_BYTES)

@@ -27,6 +27,7 @@ from mapmaker.geo import LANDMARK_M
 from mapmaker.memo import remember
 from mapmaker.photos import Photos
 from mapmaker.places.place import Place, place_id
+from mapmaker.sources.tables.joining import concat
 from mapmaker.store.corrections import Correction, Corrections
 from mapmaker.vision import embedding, features, images
 
@@ -121,7 +122,7 @@ def teach(named: Mapping[str, Sequence[File]], zips: Sequence[File] = ()) -> Dem
     for sentence in [sentence for part in parts for sentence in part.refused][:3]:
         progress.notice(sentence)
     pictures = [image for part in parts for image in part.images]
-    photos = Photos.concat(part.photos for part in parts)
+    photos = concat(part.photos for part in parts)
     labelled = by_name(photos.replace(id=list(map(str, range(len(photos))))), names)
     if parts[-1].images and not len(labelled.labels):
         raise DataError("The zip needs a folder of photos for each of two or more landmarks.")

@@ -9,17 +9,20 @@ from mapmaker.places.naming.judging import MAX_LENGTH
 from mapmaker.places.naming.neighbours import Landmark
 from mapmaker.places.naming.surroundings import CITY_PEOPLE, Surroundings
 from mapmaker.places.naming.towns import bearings, coordinates, distance_m
+from mapmaker.sources.folders.albums import FILING_WORDS
 from mapmaker.sources.folding import fold
 from mapmaker.sources.gazetteer import Town
 
 BESIDE_M, DISTRICT_M = 400, 700  # in a town, a place is described from a named place or a district this close
-_FILING_WORDS = (lexicon.NOISE - lexicon.OCCASIONS) | lexicon.CAPTION_WORDS | lexicon.JOINERS | lexicon.FILING
+_EMPTY_WORDS = (lexicon.NOISE - lexicon.OCCASIONS).union(
+    lexicon.CAPTION_WORDS, lexicon.JOINERS, map(fold, FILING_WORDS)
+)
 
 
 def album_name(around: Surroundings) -> str | None:
     """The album of most of a small place's photos, unless it is mere filing, like "DCIM" or "Photos from 2019"."""
     for album, share in () if around.wide else around.place.albums[:1]:
-        if share >= 0.4 and not _FILING_WORDS.issuperset(map(fold, re.findall(r"[^\W\d_]{2,}", album))):
+        if share >= 0.4 and not _EMPTY_WORDS.issuperset(map(fold, re.findall(r"[^\W\d_]{2,}", album))):
             return album
     return None
 

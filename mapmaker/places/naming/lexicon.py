@@ -105,12 +105,6 @@ EPITHETS = _folded("""
     big little great grand old new north south east west upper lower royal central golden saint san santa santo notre
 """)
 UNFINISHED = _folded("national visitor saint st san santa mount mt")  # they never end a name
-# Folders and albums that only file photos away.
-FILING = _folded("""
-    album albums all archive backup backups bilder desktop documents download downloads exports files folder google
-    icloud immagini imports inbox library masters may media misc miscellaneous msdcf new old originals other phone
-    recent recents roll saved screenshots sent sorted takeout temp tmp trash unsorted uploads various year
-""")
 # What photos show anywhere.
 SUBJECTS = RESERVES | _folded("""
     architecture art autumn animal animals beautiful bike bird birds black blue boat bus car cars christmas cityscape

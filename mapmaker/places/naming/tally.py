@@ -6,8 +6,9 @@ import numpy as np
 from numba import njit
 
 from mapmaker.photos import Photos
+from mapmaker.places.grid import read_only
 from mapmaker.places.members import Members
-from mapmaker.places.naming.terms import frozen, mix
+from mapmaker.places.naming.terms import mix
 
 
 class Tally(NamedTuple):
@@ -23,7 +24,7 @@ class Tally(NamedTuple):
 def tally(offsets: np.ndarray, keys: np.ndarray, owners: np.ndarray, marks: np.ndarray | bool = False) -> Tally:
     """Group `g` holds the items `offsets[g]:offsets[g + 1]`, in which each owner's items lie together."""
     marks = np.full(len(keys), marks)
-    return Tally(*_tally(frozen(offsets, np.int64), frozen(keys, np.uint64), frozen(owners, np.int32), marks))
+    return Tally(*_tally(read_only(offsets, np.int64), read_only(keys, np.uint64), read_only(owners, np.int32), marks))
 
 
 def best_of_groups(group: np.ndarray, score: np.ndarray, tie: np.ndarray, most: int) -> np.ndarray:

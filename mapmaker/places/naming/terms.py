@@ -13,6 +13,7 @@ import pyarrow as pa
 from numba import njit
 
 from mapmaker.photos import Photos
+from mapmaker.places.grid import read_only
 from mapmaker.places.naming import lexicon
 from mapmaker.sources.folding import OPTIONAL, fold_character
 
@@ -55,14 +56,14 @@ class TermReader:
     def __init__(self, photos: Photos) -> None:
         none = np.zeros(len(photos) + 1, np.int64)
         offsets, codes, vocabulary = photos.tags if photos.has("tags") else (none, np.empty(0, np.int32), None)
-        self.tag_offsets, self.tag_codes = frozen(offsets, np.int64), frozen(codes, np.int32)
+        self.tag_offsets, self.tag_codes = read_only(offsets, np.int64), read_only(codes, np.int32)
         self.word_offsets, self.word_bytes = _buffers(vocabulary, 0)
         self.title_offsets, self.title_bytes = _buffers(photos.columns.get("title"), len(photos))
         self._tag_keys, self._tag_spellings = np.zeros((2, len(self.word_offsets) - 1), np.uint64)
 
     def read(self, rows: np.ndarray, titles: np.ndarray | bool = True) -> Uses:
         """The terms of these photos, with the phrases of their titles where `titles` is true."""
-        rows, titles = frozen(rows, np.int64), np.full(len(rows), titles)
+        rows, titles = read_only(rows, np.int64), np.full(len(rows), titles)
         tags = int((self.tag_offsets[rows + 1] - self.tag_offsets[rows]).sum())
         lengths = np.minimum(self.title_offsets[rows + 1] - self.title_offsets[rows], MAX_TITLE_BYTES)
         most = tags + int(lengths[titles].sum() + len(rows)) * MAX_PHRASE_WORDS // 2  # untouched pages cost nothing
@@ -90,23 +91,16 @@ class TermReader:
 
 def term_keys(texts: Iterable[str]) -> np.ndarray:
     encoded = [text.encode(errors="ignore") for text in texts]
-    offsets = frozen(np.cumsum([0, *map(len, encoded)]), np.int64)
+    offsets = read_only(np.cumsum([0, *map(len, encoded)]), np.int64)
     return _text_keys(offsets, np.frombuffer(b"".join(encoded), np.uint8), *_characters())
-
-
-def frozen(array: np.ndarray, dtype: type) -> np.ndarray:
-    """A read-only view. Numba would compile a kernel again for each mix of writable and read-only arrays."""
-    view: np.ndarray = np.ascontiguousarray(array, dtype).view()
-    view.flags.writeable = False
-    return view
 
 
 def _buffers(texts: pa.Array | None, size: int) -> tuple[np.ndarray, np.ndarray]:
     if texts is None or not len(texts):
-        return frozen(np.zeros(size + 1, np.int64), np.int64), np.frombuffer(b"", np.uint8)
+        return read_only(np.zeros(size + 1, np.int64), np.int64), np.frombuffer(b"", np.uint8)
     _, offsets, data = texts.buffers()
     starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
-    return frozen(starts, np.int64), frozen(np.frombuffer(data or b"", np.uint8), np.uint8)
+    return read_only(starts, np.int64), read_only(np.frombuffer(data or b"", np.uint8), np.uint8)
 
 
 @cache

@@ -14,12 +14,13 @@ _GENERIC = """
     desktop documents backup backups copy originals original masters raw jpg jpeg heic edited edits selects scans
     new folder untitled album albums library misc other unsorted all my sorted saved screenshots sent private media
     google icloud dropbox onedrive whatsapp telegram iphone ipad android phone sd card part files data tmp temp archive
+    inbox miscellaneous msdcf old recent recents trash various year
     from von de del da dal di do du van uit från fra z ze s r за из года год vuodelta
     年 月 日 年的相片 年的照片 年の写真 년 사진
     january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec
 """
-_GENERIC_WORDS = frozenset(_GENERIC.split())
+FILING_WORDS = frozenset(_GENERIC.split())
 _LEADING_DATE = re.compile(r"^(?:19|20)\d\d(?:[-_. ]?\d\d){1,2}[-_. ]+(?=\D)")
 
 
@@ -29,7 +30,7 @@ def album_name(name: str) -> str | None:
     name = unicodedata.normalize("NFC", name)
     words = re.findall(r"[^\W\d_]+", name.lower())
     is_made_up = _DEVICE_FOLDER.fullmatch(name) and not re.fullmatch(r"\d{4}_?[A-Z]?[a-z]+", name)
-    if is_made_up or all(word in _GENERIC_WORDS or (len(word) == 1 and word.isascii()) for word in words):
+    if is_made_up or all(word in FILING_WORDS or (len(word) == 1 and word.isascii()) for word in words):
         return None
     return " ".join(_LEADING_DATE.sub("", name).replace("_", " ").split())
 

@@ -11,6 +11,7 @@ from mapmaker.photos import Photos
 from mapmaker.report import Report
 from mapmaker.sources.areas import Area
 from mapmaker.sources.services import commons
+from mapmaker.sources.tables.joining import concat
 
 REQUESTS_EACH = 6
 PHOTOS_A_PHOTOGRAPHER = 4  # a classifier should learn the landmark, not one person's afternoon
@@ -36,7 +37,7 @@ def fetch_landmarks(landmarks: list[Area], photos_each: int) -> Photos:
         parts.append(photos.replace(landmark=[landmark.name] * len(photos), weight=[None] * len(photos)))
     if not parts:
         raise DataError("Wikimedia Commons returned no photo at any of the landmarks.")
-    found = Photos.concat(parts)
+    found = concat(parts)
     report.photos = len(found)
     return Photos(found.columns, [report])
 

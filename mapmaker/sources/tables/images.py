@@ -7,6 +7,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mapmaker.sources.archives import is_url
 from mapmaker.sources.tables import values
 
 WEB = r"(?i)^https?://"
@@ -16,7 +17,7 @@ def image_refs(column: pa.Array, base: str, trusted: bool, emptied: Counter[str]
     """URLs and absolute paths. `base` is the table's folder, or its URL, and then no path is local."""
     refs = values.text(column)
     others = values.filled(refs) & ~values.matches(refs, WEB + "|^sample:")
-    if base.lower().startswith(("http://", "https://")):
+    if is_url(base):
         refs = values.rewritten(refs, others, lambda ref: _beside(base, ref))
         others, trusted = others & ~values.matches(refs, WEB), False
     if not others.any():

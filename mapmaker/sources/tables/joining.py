@@ -1,15 +1,26 @@
 """Joining cleaned chunks into whole columns, releasing each chunk as it is copied so that memory never doubles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
 
-from mapmaker.photos import CODED, COLUMNS, TEXT
+from mapmaker.photos import CODED, COLUMNS, TEXT, Photos
 from mapmaker.sources.tables import values
 from mapmaker.sources.tables.hashing import first_equal
 
 RELEASE_BYTES = 128 << 20
+
+
+def concat(parts: Iterable[Photos]) -> Photos:
+    """All rows of all parts, in order. Repeats stay."""
+    parts = list(parts)
+    if len(parts) == 1:
+        return parts[0]
+    reports = [report for part in parts for report in part.reports]
+    columns = [{"id": part.column("id")} | part.columns for part in parts]
+    parts.clear()
+    return Photos({"id": []} | join_columns(columns), reports)
 
 
 def join_columns(parts: list[dict[str, pa.Array]]) -> dict[str, pa.Array]:
