@@ -57,12 +57,12 @@ def mean_shift(
     nearest = grids.nearest_within(peaks, grid.points, reach)
     stands_for = None if weights is None else np.asarray(weights, float)[rows]
     counts = count_distinct(nearest, len(peaks), who, stands_for)
-    ranking = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    ranking = _descending(counts)[: np.count_nonzero(counts)]
     rank_of = np.full(len(peaks) + 1, -1, np.int32)
     rank_of[ranking] = np.arange(len(ranking))
     labels = np.full(len(located), -1, np.int32)
     in_ranges(lambda start, stop: labels.put(rows[start:stop], rank_of.take(nearest[start:stop])), len(rows))
-    return Peaks(*grids.to_degrees(peaks[ranking]), counts[ranking], labels)
+    return Peaks(*grids.to_degrees(peaks.take(ranking, 0)), counts[ranking], labels)
 
 
 def longest_walk(
@@ -129,16 +129,24 @@ def _distinct(discs: np.ndarray) -> np.ndarray:
     """Discs that hold the same votes rest on exactly the same point: keep one of each, in their order."""
     words = discs.view(np.uint64)
     digest = words[:, 0] * np.uint64(0x9E3779B97F4A7C15) + words[:, 1]
-    return discs[np.sort(np.unique(digest, return_index=True)[1])]
+    order = np.argsort(digest)  # several times quicker than the stable sort in `np.unique`
+    runs = np.flatnonzero(np.diff(digest[order], prepend=~digest[order[:1]]))
+    return discs.take(np.sort(np.minimum.reduceat(order, runs)), 0)
+
+
+def _descending(counts: np.ndarray) -> np.ndarray:
+    """The order from the largest count down, equals as they stand. Sorting packed integers beats a stable argsort."""
+    return np.sort(np.arange(len(counts)) - (counts.astype(np.int64) << 32)) & 0xFFFFFFFF
 
 
 def _strongest_apart(discs: np.ndarray, reach: int) -> np.ndarray:
     """Strongest first, leaving out each disc that lies within reach of a stronger one that stays."""
-    discs = discs[np.argsort(-discs[:, 3].astype(np.int64), kind="stable")]  # equals keep the grid's order
+    discs = discs.take(_descending(discs[:, 3]), 0)  # equals keep the grid's order
     grid, order = grids.sort_into_grid(discs, reach)
-    stays = np.ones(len(discs), bool)
-    _suppress(*grid, order, discs, stays)
-    return discs[stays]
+    stays, cells = np.ones(len(discs), bool), np.empty(len(discs), np.int64)
+    cells[order] = np.repeat(np.arange(len(grid.keys)), np.diff(grid.starts))
+    _suppress(*grid, order, discs, cells, stays)
+    return discs.compress(stays, 0)
 
 
 @njit(nogil=True, cache=True)
@@ -179,6 +187,7 @@ def _suppress(
     reach: int,
     rows: np.ndarray,
     discs: np.ndarray,
+    cells: np.ndarray,
     stays: np.ndarray,
 ) -> None:
     spans = np.zeros((9, 3), np.int64)
@@ -186,7 +195,9 @@ def _suppress(
         if not stays[disc]:
             continue
         x, y, z = np.int64(discs[disc, 0]), np.int64(discs[disc, 1]), np.int64(discs[disc, 2])
-        find_spans(keys, starts, cell_key(x, y, z, reach), spans)
+        for column in range(9):
+            spans[column, 2] = cells[disc]  # the disc before lay anywhere, so search from this one's own cell
+        find_spans(keys, starts, keys[cells[disc]], spans)
         for column in range(9):
             for other in range(spans[column, 0], spans[column, 1]):
                 dx, dy, dz = others[other, 0] - x, others[other, 1] - y, others[other, 2] - z
