@@ -6,9 +6,8 @@ import sys
 
 import benchmarks
 
-names = [
-    module.name for module in pkgutil.iter_modules(benchmarks.__path__) if module.name not in ("__main__", "harness")
-]
+HELPERS = ("__main__", "harness", "embedding_peer")
+names = [module.name for module in pkgutil.iter_modules(benchmarks.__path__) if module.name not in HELPERS]
 failed = []
 for name in [name for name in names if name in sys.argv] or names:
     print(f"\n# {name}", flush=True)

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,13 @@ from typing import Any, NamedTuple
 
 MAPMAKER = str(Path(sys.executable).with_name("mapmaker"))
 QUICK = "--quick" in sys.argv
+# A child's peak memory starts from its parent's, so a small process starts it.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Run(NamedTuple):
@@ -30,15 +36,12 @@ def seconds(work: Callable[[], object], runs: int = 3) -> float:
 
 def run_process(*command: object, **options: Any) -> Run:
     """Wall time and peak memory of a whole process, which must succeed."""
-    with tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=errors, **options)
-        _, status, usage = os.wait4(child.pid, 0)
-        took = time.perf_counter() - start
-        if status:
-            errors.seek(0)
-            raise RuntimeError(f"{command} failed: {errors.read()[-2000:]}")
-    return Run(took, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    done = subprocess.run(launch, capture_output=True, text=True, check=False, **options)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed: {done.stderr[-2000:]}")
+    took, peak = map(float, done.stdout.split())
+    return Run(took, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def record(name: str, **figures: object) -> None:

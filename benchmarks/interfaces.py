@@ -13,7 +13,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 import mapmaker
-from benchmarks.harness import MAPMAKER, QUICK, record, run_process, seconds
+from benchmarks.harness import MAPMAKER, QUICK, record, run_process
 
 PHOTOS, IMAGES, SEED = (2_000, 30, 77) if QUICK else (100_000, 100, 77)
 # A feature's source, command, and library call on `atlas`.
@@ -78,7 +78,7 @@ def measure(folder: Path, source: Path, command: str, call: str) -> dict[str, fl
 
 
 if __name__ == "__main__":
-    record("mapmaker --help", command_s=seconds(lambda: run_process(MAPMAKER, "--help")))
+    record("mapmaker --help", command_s=min(run_process(MAPMAKER, "--help").seconds for _ in range(3)))
     for times in (1, 10):
         with tempfile.TemporaryDirectory() as name:
             sources = write_inputs(Path(name), times)
