@@ -11,12 +11,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mapmaker import __version__, memory, progress, settings
+from mapmaker import __version__, memory, progress
 from mapmaker.atlas import loading
 from mapmaker.atlas.core import Atlas
 from mapmaker.atlas.loading import Source, address_of
+from mapmaker.atlas.relatives import automatic_atlases
 from mapmaker.atlas.stored import NAMED_PLACES, StoredCollection, write_atlas
-from mapmaker.errors import MapmakerError, NetworkError, StoreError
+from mapmaker.errors import NetworkError, StoreError
 from mapmaker.photos import Photos
 from mapmaker.sources.archives import is_url
 from mapmaker.sources.areas import Area
@@ -94,11 +95,10 @@ def open_automatic(*given: Source, **options: Any) -> Atlas:
 def recent(most: int = 12) -> list[Recent]:
     """The automatic atlases, the latest first."""
     found = []
-    for manifest in (settings.home() / "atlases").glob(f"*/{MANIFEST}"):
-        with suppress(MapmakerError):
-            summary = StoredCollection(AtlasFolder(manifest.parent)).summary()
-            built = datetime.fromtimestamp(manifest.stat().st_mtime)
-            found.append(Recent(manifest.parent, summary.title, summary.photos, built))
+    for stored in automatic_atlases():
+        folder, summary = stored.folder.path, stored.summary()
+        built = datetime.fromtimestamp((folder / MANIFEST).stat().st_mtime)
+        found.append(Recent(folder, summary.title, summary.photos, built))
     return sorted(found, key=lambda each: each.built, reverse=True)[:most]
 
 
@@ -165,8 +165,9 @@ def _digest(photos: Photos) -> str:
 
 
 def _adopt_corrections(given: Sequence[Source], folder: Path) -> None:
-    """Bring along what the user said about these sources elsewhere. What they said here overrules it."""
-    elsewhere = [*loading.corrections_of(given), *Corrections(loading.automatic_folder(given)).all()]
+    """Bring along what the user said about these sources elsewhere."""
+    built = StoredCollection(AtlasFolder(folder))
+    elsewhere = [*loading.corrections_of(given, built), *Corrections(loading.automatic_folder(given)).all()]
     corrections = Corrections(folder, elsewhere)
     if corrections.all() != Corrections(folder).all():
         corrections.add()

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from mapmaker import settings, sources
+from mapmaker.atlas.collection import Collection
 from mapmaker.atlas.core import Atlas
+from mapmaker.atlas.relatives import corrections_of_relatives
 from mapmaker.atlas.stored import StoredCollection
 from mapmaker.errors import SourceError
 from mapmaker.photos import Photos
@@ -45,10 +47,10 @@ def load(
             stored = stored.subset(inside)
         return stored.counting(votes)
     photos = read_sources(given, area, columns, trusted=trusted)
-    folder = automatic_folder(given) if trusted else None
-    corrections = Corrections(folder, corrections_of(given) if trusted else ())
-    title = title or title_of(given)
-    return Atlas(photos, title=title, votes=votes, crowd=crowd, transient=not trusted, corrections=corrections)
+    atlas = Atlas(photos, title=title or title_of(given), votes=votes, crowd=crowd, transient=not trusted)
+    if trusted:
+        atlas.corrections = Corrections(automatic_folder(given), corrections_of(given, atlas.collection))
+    return atlas
 
 
 def sample(photos: int = 100_000, seed: int = 0) -> Atlas:
@@ -112,9 +114,9 @@ def automatic_folder(given: Sequence[Source]) -> Path | None:
     return settings.home() / "atlases" / f"{slug}-{digest}"
 
 
-def corrections_of(given: Sequence[Source]) -> list[Correction]:
-    """What the user said about each source alone, so that adding another does not uncover a hidden place."""
-    found: list[Correction] = []
+def corrections_of(given: Sequence[Source], collection: Collection) -> list[Correction]:
+    """What the user said about each source, so that adding another or moving one does not uncover a hidden place."""
+    found = corrections_of_relatives(list(filter(None, map(address_of, given))), collection)
     for source in given:
         stored = open_stored(source)
         found += (stored.corrections if stored else Corrections(automatic_folder([source]))).all()

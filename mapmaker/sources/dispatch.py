@@ -123,14 +123,16 @@ def _read_url(url: str, options: Options) -> Photos:
     return _labelled(read_files(files, url, replace(options, base=url)), url)
 
 
-def _kept_while_away(name: str, previous: Photos | None) -> Photos | None:
-    """The earlier photos of a source that is missing, or is an empty folder as the mount point of a drive is."""
+def is_away(name: str) -> bool:
+    """Whether a path or a pattern is missing, or is an empty folder as the mount point of a drive is."""
     path = Path(name)
-    if previous is None or not previous.has("source"):
-        return None
     with blaming(name):
-        if any(path.iterdir()) if path.is_dir() else path.exists() or glob.glob(name, recursive=True):  # noqa: PTH207
-            return None
+        return not (any(path.iterdir()) if path.is_dir() else path.exists() or glob.glob(name, recursive=True))  # noqa: PTH207
+
+
+def _kept_while_away(name: str, previous: Photos | None) -> Photos | None:
+    if previous is None or not previous.has("source") or not is_away(name):
+        return None
     code = pc.index(previous.column("source").dictionary, name).as_py()
     if code < 0 or not (rows := previous.codes("source") == code).any():
         return None

@@ -5,8 +5,9 @@ A correction is kept by position and radius, not by id or rank, so it outlives a
 
 import json
 import threading
+import time
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from mapmaker import geo
@@ -27,10 +28,11 @@ class Correction:
     name: str | None = None
     hidden: bool | None = None
     private: bool | None = None
+    at: float = field(default=0.0, compare=False, repr=False)  # when it was made, in seconds since 1970
 
 
 class Corrections:
-    """Kept in a folder, or in memory. `inherited` ones come first, so that later ones overrule them."""
+    """Kept in a folder, or in memory. The latest word counts, be it here or among the `inherited` ones."""
 
     def __init__(self, folder: Path | None = None, inherited: Iterable[Correction] = ()) -> None:
         self._path = folder / FILE_NAME if folder else None
@@ -44,6 +46,8 @@ class Corrections:
     def add(self, *corrections: Correction) -> None:
         """Store these after all the others, inherited ones included."""
         with self._lock:
+            now = max([time.time(), *(each.at for each in self.all())])  # another machine's clock may be ahead
+            corrections = tuple(replace(each, at=now) for each in corrections)
             if self._path is None:
                 self._inherited = _without_repeats(*self._inherited, *corrections)
                 return
@@ -55,7 +59,7 @@ class Corrections:
 
 def _without_repeats(*corrections: Correction) -> tuple[Correction, ...]:
     """Of equal corrections the last one counts: hide, show, hide is hidden."""
-    return tuple(reversed(dict.fromkeys(reversed(corrections))))
+    return tuple(reversed(dict.fromkeys(reversed(sorted(corrections, key=lambda each: each.at)))))
 
 
 def _read(path: Path | None) -> list[Correction]:
@@ -73,6 +77,7 @@ def _read(path: Path | None) -> list[Correction]:
                 each["name"] and str(each["name"]),
                 each["hidden"],
                 each["private"],
+                float(each.get("at", 0)),
             )
             for each in stored["corrections"]
         ]
