@@ -222,6 +222,7 @@ class Atlas:
     search = overview.search
     tag_positions = overview.tag_positions
     rank = pictures.rank
+    rank_each = pictures.rank_each
     thumbnails = pictures.thumbnails
     prepare_pictures = pictures.prepare
     train = learning.train

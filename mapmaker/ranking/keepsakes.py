@@ -57,7 +57,19 @@ def write_sheet(picks: "pd.DataFrame", path: Path, title: str, *, overwrite: boo
 
 
 def copy_picks(picks: "pd.DataFrame", folder: Path) -> list[Path]:
-    """Copy each pick's file as `<rank>-<name>`, and the credits as a table. No other file is ever replaced."""
+    """Copy each pick's file as `<rank>-<name>`, and the credits as a table. No other file is ever replaced.
+
+    The picks of `Atlas.rank_each` go into a folder for each place.
+    """
+    if "place" not in picks:
+        return _copy_place(picks, folder)
+    copies, digits = [], len(str(picks["place_rank"].max()))
+    for (number, name), own in picks.groupby(["place_rank", "place_name"]):
+        copies += _copy_place(own, folder / f"{number:0{digits}}-{_file_name(str(name))}")
+    return copies
+
+
+def _copy_place(picks: "pd.DataFrame", folder: Path) -> list[Path]:
     copies = {}
     for pick in _rows(picks):
         try:
@@ -65,12 +77,16 @@ def copy_picks(picks: "pd.DataFrame", folder: Path) -> list[Path]:
         except MapmakerError as error:
             progress.notice(f"Pick {pick['rank']} was not copied. {error}")
             continue
-        stem = re.sub(r"[^\w-]+", "_", Path(_name(pick)).stem)[:50]
+        stem = _file_name(Path(_name(pick)).stem)
         copies[pick["rank"]] = _add(folder, f"{pick['rank']:0{len(str(len(picks)))}}-{stem}", suffix, data)
     if copies and (credits := [name for name in ("author", "licence", "page") if name in picks]):
         table = picks[picks["rank"].isin(copies)][credits].assign(file=[path.name for path in copies.values()])
         _add(folder, "credits", "csv", tabular.to_csv(table[["file", *credits]]).encode())
     return list(copies.values())
+
+
+def _file_name(text: str) -> str:
+    return re.sub(r"[^\w-]+", "_", text)[:50]
 
 
 def _rows(picks: "pd.DataFrame") -> Iterator[dict[Any, Any]]:

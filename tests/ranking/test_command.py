@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+import mapmaker
 from mapmaker.cli.rank import rank
 from mapmaker.errors import OptionError, StoreError
 from support.scenes import remove_model, write_walls
@@ -51,3 +52,18 @@ def test_copies_are_the_originals_with_their_credits_and_replace_nothing(table, 
     run(table, "--top", "2", "--copy", "best")
     assert copy.read_text() == "my edit"
     assert len(list(copy.parent.glob("*.jpg"))) == 3
+
+
+def test_each_place_gets_a_folder_of_its_picks_but_a_private_one(tmp_path, monkeypatch):
+    remove_model(monkeypatch)
+    monkeypatch.chdir(tmp_path)
+    photos = write_walls(tmp_path / "walls", (6, 5, 4))
+    photos.assign(lat=photos.lat + 0.01 * photos.id.str[0].astype(int)).to_csv("t.csv", index=False)
+    atlas = mapmaker.load("t.csv")
+    home, tower, bridge = atlas.places().id
+    atlas.mark_private(home)
+    atlas.rename(tower, "../Tower")
+    atlas.rename(bridge, "Bridge")
+    picks = json.loads(run("t.csv", "--each", "9", "--top", "1", "--copy", "best"))
+    assert [(pick["place_name"], pick["id"][0]) for pick in picks] == [("../Tower", "1"), ("Bridge", "2")]
+    assert sorted(copy.parent.name for copy in tmp_path.glob("best/*/*.jpg")) == ["1-_Tower", "2-Bridge"]

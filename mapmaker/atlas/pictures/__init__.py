@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mapmaker import progress
-from mapmaker.errors import DataError
+from mapmaker.errors import DataError, OptionError
 from mapmaker.ranking import BANDWIDTH, MOST_PHOTOS
 
 if TYPE_CHECKING:
@@ -66,6 +66,41 @@ def rank(
         picked = photos.take(np.array([gallery.photos[row].row for row in frame["row"]]))
     credits = [name for name in CREDITS if name in atlas.summary.columns]
     return frame.assign(**{name: picked.texts(name) for name in ("id", "image", *credits)})[[*COLUMNS, *credits]]
+
+
+def rank_each(
+    atlas: "Atlas",
+    places: int = 20,
+    radius: str | float = "100m",
+    *,
+    inside: "Place | str | None" = None,
+    **options: Any,
+) -> "pd.DataFrame":
+    """`rank`, with its options, for each of the best `places` of a radius: the columns `place*` say whose pick it is.
+
+    Private and hidden places are left out, as from an export, since these are the photos that get passed on.
+    """
+    import pandas as pd
+
+    from mapmaker.places.place import places_of
+    from mapmaker.report import counted_reason
+
+    shared, left_out = atlas.shareable()
+    if left_out.photos:
+        progress.notice(f"Left out: {counted_reason(left_out.photos, 'photos of private or hidden places')}.")
+    if options.get("embeddings") is not None:
+        raise OptionError("Embeddings of your own rank one place at a time.")
+    tables = []
+    for number, place in enumerate(places_of(shared.places(radius, top=places, inside=inside)), 1):
+        try:
+            picks = rank(shared, place, **options)
+        except DataError as error:
+            progress.notice(str(error))
+        else:
+            tables.append(picks.assign(place_rank=number, place=place.id, place_name=place.name))
+    if not tables:
+        raise DataError(f"No place in {atlas.summary.title} has photos to rank.")
+    return pd.concat(tables, ignore_index=True)
 
 
 def thumbnails(
