@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from mapmaker.atlas.core import Atlas
 
 ONE_CITY_SHARE = 0.9
+TRIP_PHOTOS = 10  # fewer are a stopover, or wrong positions
 SEARCHED_PLACES = 3000  # of each scale
 WORLDS_BEST = 1500
 
@@ -70,9 +71,16 @@ def saliency(atlas: "Atlas", *, box: geo.Box | None = None) -> "pd.DataFrame":
 
 
 def only_city(atlas: "Atlas") -> Place | None:
-    """The city that holds nearly all the photos, if there is one."""
-    first = places_of(atlas.places(geo.CITY_M, top=1)) if atlas.summary.located else []
-    return first[0] if first and first[0].photos >= ONE_CITY_SHARE * atlas.summary.located else None
+    """The city that holds nearly all the photos, if there is one and it leaves out none of a family's trips."""
+    summary = atlas.summary
+    first = places_of(atlas.places(geo.CITY_M, top=1)) if summary.located else []
+    if not first or first[0].photos < ONE_CITY_SHARE * summary.located:
+        return None
+    if summary.personal and summary.voter == "day":
+        trips = atlas.collection.level(geo.CITY_M).photos >= TRIP_PHOTOS
+        if np.count_nonzero(trips) > 1:
+            return None
+    return first[0]
 
 
 def explain(atlas: "Atlas", place: Place | str) -> Explanation:

@@ -135,3 +135,9 @@ def test_questions_without_an_answer_say_so(towns):
         towns.select(start="2031")
     with pytest.raises(DataError, match="has a position"):
         mapmaker.Atlas(mapmaker.Photos({"id": ["a"], "lat": [np.nan]})).places()
+
+
+def test_a_family_that_mostly_stays_at_home_keeps_its_trips_on_the_map():
+    home = crowd(51.5413, -0.1425, 1, each=300)
+    assert mapmaker.load(table(home, crowd(45.4341, 12.3388, 1, each=12))).only_city() is None
+    assert mapmaker.load(table(home, crowd(45.4341, 12.3388, 1, each=2))).only_city().photos == 300
