@@ -11,6 +11,7 @@ from mapmaker import progress
 from mapmaker.cli.app import offline
 from mapmaker.cli.terminal import terminal_progress
 from mapmaker.errors import OptionError
+from mapmaker.report import counted_reason
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
@@ -107,6 +108,8 @@ def show_reports(atlas: "Atlas") -> None:
     for report in atlas.reports:
         for line in report.lines():
             progress.notice(line)
+    if 0 < (located := atlas.summary.located) < atlas.summary.photos:
+        progress.notice(f"On no map: {counted_reason(atlas.summary.photos - located, 'photos without a position')}.")
 
 
 def explain_privacy(atlas: "Atlas") -> None:

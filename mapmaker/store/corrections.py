@@ -59,7 +59,8 @@ class Corrections:
 
 def _without_repeats(*corrections: Correction) -> tuple[Correction, ...]:
     """Of equal corrections the last one counts: hide, show, hide is hidden."""
-    return tuple(reversed(dict.fromkeys(reversed(sorted(corrections, key=lambda each: each.at)))))
+    oldest_first = sorted(corrections, key=lambda each: each.at)
+    return tuple(reversed(dict.fromkeys(reversed(oldest_first))))
 
 
 def _read(path: Path | None) -> list[Correction]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from mapmaker.report import Report
+from mapmaker.report import Report, counted_reason
 from mapmaker.ui import data_opening, state
 from mapmaker.ui.data_opening import Request
 from mapmaker.ui.text import counted, plain
@@ -104,7 +104,7 @@ def _report(report: Report, request: Request | None, examples: Mapping[str, str]
     name = upload.without_folder(report.source) if upload else PurePath(report.source).name or report.source
     parts = [f"<p>Read {counted(report.photos, 'photo')} from <b>{text(name)}</b> ({text(report.format)}).</p>"]
     for verb, counts in (("Skipped", report.skipped), ("Left unknown", report.emptied)):
-        if reasons := [f"{count:,} {text(reason)}" for reason, count in counts.items() if count]:
+        if reasons := [text(counted_reason(count, reason)) for reason, count in counts.items() if count]:
             parts.append(f"<p><i>{verb}:</i> {'; '.join(reasons)}.</p>")
     if report.columns:
         rows = "".join(

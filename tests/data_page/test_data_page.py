@@ -159,7 +159,7 @@ def test_the_data_page(tmp_path, scratch):
         expect(guest.get_by_text("Say here which column is which")).to_be_visible()
         assert str(scratch) not in guest.inner_text("body")
         upload(guest, "odd.csv", odd)
-        expect(guest.get_by_text("2 images that are paths on this computer")).to_be_visible()
+        expect(guest.get_by_text("2 images with a path on this computer")).to_be_visible()
         settle(guest)
         guest.get_by_text("Correct the columns").click()
         for label, column in {"Latitude": "north", "Longitude": "east", "Photographer": "<b>who</b>"}.items():

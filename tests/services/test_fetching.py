@@ -128,7 +128,7 @@ def test_a_stack_past_the_cap_is_reported_and_hides_no_neighbour(stand_in):
     stand_in(pd.concat([pd.DataFrame({"lat": 50 + near[0], "lon": 10 + near[1]}), stack(700)]))
     photos = read("commons")
     assert rows_of(photos)[:40] == list(range(40)) and 520 <= len(photos) <= 540
-    assert "1 spots with more files than Commons will list" in photos.reports[0].lines()[1]
+    assert "1 spot with more files than Commons will list" in photos.reports[0].lines()[1]
 
 
 def test_a_tile_is_full_even_if_deleted_files_shorten_its_answer(stand_in, town):

@@ -154,7 +154,7 @@ def test_exiftool_with_groups_takes_each_files_position_from_the_group_that_has_
     rows = "a.jpg,image/jpeg,33.5,S,20,,\nb.jpg,image/jpeg,,,,-10,30\nb.xmp,application/rdf+xml,,,,-10,30\n"
     photos = read(saved(tmp_path, f"{header},XMP:GPSLongitude\n{rows}"))
     assert (photos.lat.tolist(), photos.lon.tolist()) == ([-33.5, -10], [20, 30])
-    assert photos.reports[0].skipped == {"files that are no photos": 1}
+    assert photos.reports[0].skipped == {"files of another kind than photos": 1}
 
 
 def test_commas_in_text_do_not_outvote_tabs(tmp_path):

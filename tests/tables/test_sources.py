@@ -26,7 +26,7 @@ IMAGES = "lat,lon,image,page\n" + "".join(
 def test_rows_merge_by_id_never_by_image_or_position(tmp_path):
     photos = read(saved(tmp_path, "id,lat,lon,image\n1,50,20,a.jpg\n2,50,20,a.jpg\n1,51,21,b.jpg\n,50,20,a.jpg\n"))
     assert photos.texts("id") == ["1", "2", "row 4"]
-    assert photos.reports[0].lines()[2] == "Skipped: 1 repeated ids."
+    assert photos.reports[0].lines()[2] == "Skipped: 1 repeated id."
 
 
 def test_two_sources_share_only_a_services_ids(tmp_path):
@@ -108,7 +108,7 @@ def test_an_untrusted_table_names_no_local_file(tmp_path, zipped):
             archive.write(path, "inner/t.csv")
     photos = read(tmp_path / "t.zip" if zipped else path, trusted=False)
     assert photos.texts("image") == [None] * 5 + ["https://example.org/d.jpg"]
-    assert photos.reports[0].emptied == {"images that are paths on this computer": 5}
+    assert photos.reports[0].emptied == {"images with a path on this computer": 5}
 
 
 def test_a_table_at_a_url_has_its_images_beside_it(tmp_path):

@@ -77,7 +77,7 @@ def read_entry(entry: Entry) -> Fields:
         jumps = archives.split_ref(entry.ref)[1] and entry.name.lower().endswith((".tif", ".tiff", ".dng"))
         source = BytesIO(archives.read_bytes(entry.ref)) if jumps else file
         found = read_image(source, entry.size, raw=entry.kind == "raw")
-    return {"skip": "files that are named as images but are not"} if found is None else found
+    return {"skip": "damaged or false image files"} if found is None else found
 
 
 def _read_json(entry: Entry) -> Fields:

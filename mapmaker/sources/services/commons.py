@@ -47,7 +47,7 @@ def fetch_photos(area: Area, budget: int | None) -> Photos:
     with client.fetching():
         listed = list_files(client, area, report, rng)
         photos = {page: file for page, file in listed.items() if file.title.lower().endswith(PHOTO_SUFFIXES)}
-        report.skipped["files that are not photos"] += len(listed) - len(photos)
+        report.skipped["files of another kind than photos"] += len(listed) - len(photos)
         records = _read_details(client, photos, report, rng)
     commons_records.merge_bulk_uploads(records)
     return to_photos(records, "commons", area, report)
@@ -82,7 +82,7 @@ def _read_details(
                 position = {"lat": files[page].lat, "lon": files[page].lon}
                 records.append(commons_records.read_page(pages[page]) | position | {"id": str(page), "weight": weight})
             else:
-                report.skipped["files that were deleted, or whose details Commons would not give"] += 1
+                report.skipped["files that Commons has deleted or would not describe"] += 1
     return [record | {"weight": record["weight"] * len(chosen) / reached} for record in records]
 
 

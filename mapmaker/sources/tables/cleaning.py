@@ -19,7 +19,7 @@ RANGES = {"accuracy": (1, 16), "rating": (0, 5), "views": (0, 1e12), "weight": (
 NO_PHOTOS = (
     ("video", "^1$", "videos"),
     ("media", "(?i)^video", "videos"),
-    ("media", "^(audio/|text/|application/(rdf|json|pdf|xml|zip))", "files that are no photos"),
+    ("media", "^(audio/|text/|application/(rdf|json|pdf|xml|zip))", "files of another kind than photos"),
 )
 Cells = dict[str, pa.Array]  # by role
 

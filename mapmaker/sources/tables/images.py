@@ -23,7 +23,7 @@ def image_refs(column: pa.Array, base: str, trusted: bool, emptied: Counter[str]
     if not others.any():
         return refs
     if not trusted:
-        emptied["images that are paths on this computer"] += int(others.sum())
+        emptied["images with a path on this computer"] += int(others.sum())
         return values.only(refs, ~others)
     simple = others & ~values.matches(refs, r"^[./~]|[\\:]|/\.|//") & (os.sep == "/")
     refs = pc.if_else(pa.array(simple), values.joined(base.rstrip("/") + "/", refs), refs)

@@ -63,7 +63,7 @@ def read_files(files: Sequence[TableFile], source: str, options: Options) -> Pho
         _check_fit(held, done / max(total, 1), options)
     if not shards:
         raise strays[0]
-    shards[0].report.skipped["files that are no tables of photos"] += len(strays)
+    shards[0].report.skipped["files with no table of photos"] += len(strays)
     return _joined(shards, source)
 
 
