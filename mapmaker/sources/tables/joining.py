@@ -27,7 +27,8 @@ def join_columns(parts: list[dict[str, pa.Array]]) -> dict[str, pa.Array]:
     """Empties `parts`. A column that a part lacks is unknown there."""
     sizes = [len(part["id"]) for part in parts]
     columns = {}
-    for name, kind in COLUMNS.items():
+    # Texts go first: the allocator can return their large chunks, which makes room for merging the vocabularies.
+    for name, kind in sorted(COLUMNS.items(), key=lambda column: column[1] != TEXT):
         if any(name in part for part in parts):
             pieces = [
                 part.pop(name) if name in part else pa.nulls(n, kind) for part, n in zip(parts, sizes, strict=True)
