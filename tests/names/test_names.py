@@ -141,6 +141,11 @@ class TestPersonalLibrary:
         assert first == "Summer with Ada"
         assert second.startswith("Summer with Ada (Venice, ")
 
+    def test_not_an_album_of_a_few_of_its_photos(self):
+        spot = self.spot(album=None)
+        spot.loc[0, "album"] = "Grandma"
+        assert names(spot) == ["Venice, 400 m NE, May 2019"]
+
     @pytest.mark.parametrize(
         "album",
         [

@@ -21,6 +21,7 @@ BUDGETS = ((30, 3000), (300, 600), (2000, 300), (np.inf, 150))
 BATCH_PHOTOS = 15_000
 FEW_VOTERS = 4  # in a place of so few, one voter's title may be all there is
 LEAST_PRECISION = 0.003  # a term with less of its users at a sight cannot score enough to name it
+LEAST_ALBUM_SHARE = 0.2  # of a place's photos: a few from each day, as in "To print", do not name it
 TOWN_SCALE_M = 3_000.0  # from this radius, places are towns rather than sights
 
 
@@ -69,7 +70,7 @@ def gather_clues(
             usage.by_place(best_terms, terms),
             nearby_towns(at[0], at[1], max(radius_m / 4, 1000.0)),
             _commonest(photos, sample, "landmark"),
-            _commonest(photos, sample, "album"),
+            _commonest(photos, sample, "album", LEAST_ALBUM_SHARE),
             [_dates(photos.taken[batch.of(place)]) if personal else "" for place in range(len(sample.voters))],
             [partial(_titles, photos, rows) for rows in np.split(sample.rows, sample.offsets[1:-1])],
         )
@@ -85,15 +86,16 @@ def _titles(photos: Photos, rows: np.ndarray) -> list[str]:
     return photos.column("title").take(rows).drop_null().to_pylist() if photos.has("title") else []
 
 
-def _commonest(photos: Photos, sample: Sample, column: str) -> list[list[tuple[str, float]]]:
-    """The values of a coded column that most voters of each place have."""
+def _commonest(photos: Photos, sample: Sample, column: str, least_share: float = 0) -> list[list[tuple[str, float]]]:
+    """The values of a coded column that most voters of each place have, on `least_share` of its photos or more."""
     found: list[list[tuple[str, float]]] = [[] for _ in sample.voters]
     if photos.has(column):
         codes = photos.codes(column)[sample.rows]
         values = tally(sample.offsets, codes.astype(np.uint64), sample.voter)
         named = np.flatnonzero(codes[values.first] >= 0)
         texts, counts = photos.column(column).dictionary, np.bincount(values.entries)
-        for value in named.tolist():
+        common = counts[named] >= least_share * np.diff(sample.offsets)[values.group[named]]
+        for value in named[common].tolist():
             place, share = values.group[value], values.owners[value] + counts[value] * 1e-9
             found[place].append((texts[codes[values.first[value]]].as_py(), float(share / sample.voters[place])))
     return [sorted(values, key=lambda value: (-value[1], value[0]))[:3] for values in found]
