@@ -37,7 +37,7 @@ def _checked_early(context: click.Context, _option: click.Parameter, path: Path)
 @click.option("--radius", metavar="LENGTH", help="The places' radius, such as 100m [the scale that suits the frame].")
 @click.option("--top", type=int, metavar="N", help="Only the first N places or flows [1000 on a map, all in a table].")
 @labels_option
-@click.option("--flows", is_flag=True, help="Write the flows between places to the table, in place of the places.")
+@click.option("--flows", is_flag=True, help="Write the flows between places: arrows on a map, rows in a table.")
 @click.option("--title", metavar="TEXT", help="The map's title [the name of the place or collection].")
 @click.option("--dark", is_flag=True, help="Use the dark theme.")
 @click.option("--pictures/--no-pictures", default=True, help="Show the places' best photos [yes].")

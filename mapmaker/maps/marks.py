@@ -1,12 +1,21 @@
 """Flows as arrows over the map, each as rows of latitude and unwrapped longitude."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mapmaker.geo import wrap_lon
 from mapmaker.maps.view import View, project, unproject
 
-MAX_FLOWS = 40
+MAIN_FLOWS, MAX_FLOWS = 12, 40
 _BEND = 0.16
+
+
+class Flow(NamedTuple):
+    name: str
+    photographers: int
+    curve: np.ndarray
+    width: float
 
 
 def arrows(flows: np.ndarray, home: View) -> list[tuple[np.ndarray, float]]:

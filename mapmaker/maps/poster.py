@@ -54,6 +54,7 @@ def poster(sheet: Sheet, kind: str, dpi: float = DPI) -> bytes:
         axes.set(xlim=(-MARGIN, page.width - MARGIN), ylim=(page.height - HEAD, -HEAD))
         axes.set_axis_off()
         texts = [sheet.title, sheet.subtitle, *sheet.notes, *credits, *(spot.name for spot in sheet.ranked)]
+        texts += [flow.name for flow in sheet.flows]
         letters = Lettering(axes, 72 / PIXELS_AN_INCH, texts)
         poster_map.draw(
             axes, letters, sheet, labels, points=72 / PIXELS_AN_INCH, sharpness=min(dpi / PIXELS_AN_INCH, 2.5)
@@ -81,15 +82,19 @@ def _heading(axes: Axes, letters: Lettering, sheet: Sheet) -> None:
 
 def _index(letters: Lettering, sheet: Sheet) -> None:
     theme, top = sheet.theme, sheet.home.height + 36
-    columns = int(sheet.home.width // INDEX_COLUMN)
+    entries = [(spot.rank, spot.name, spot.votes) for spot in sheet.ranked]
+    if sheet.flows:
+        entries = [(rank, flow.name, flow.photographers) for rank, flow in enumerate(sheet.flows, 1)]
+    span = 2 if sheet.flows else 1  # a flow has two names
+    columns = int(sheet.home.width // (span * INDEX_COLUMN))
     step = (sheet.home.width + 24) / columns
-    if sheet.ranked:
+    if entries:
         letters.write(0, top, f"BY NUMBER OF {sheet.unit.upper()}", 8.5, theme.muted, bold=True)
-    for nth, spot in enumerate(sheet.ranked[: columns * INDEX_ROWS]):
+    for nth, (rank, name, count) in enumerate(entries[: columns * INDEX_ROWS]):
         x, y = nth // INDEX_ROWS * step, top + 18 + nth % INDEX_ROWS * 16
-        letters.write(x + 14, y, str(spot.rank), 11, theme.accent, bold=True, align="right")
-        letters.write(x + 21, y, text.shortened(text.printable(spot.name), 15), 11.5, theme.ink, room=step - 82)
-        letters.write(x + step - 24, y, f"{spot.votes:,}", 10.5, theme.muted, align="right")
+        letters.write(x + 14, y, str(rank), 11, theme.accent, bold=True, align="right")
+        letters.write(x + 21, y, text.shortened(text.printable(name), 15 * span), 11.5, theme.ink, room=step - 82)
+        letters.write(x + step - 24, y, f"{count:,}", 10.5, theme.muted, align="right")
 
 
 def _credits(sheet: Sheet, labels: list[Label]) -> list[str]:

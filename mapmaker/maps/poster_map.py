@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patches import Circle, PathPatch, Rectangle
+from matplotlib.patches import ArrowStyle, Circle, FancyArrowPatch, PathPatch, Rectangle
 from matplotlib.path import Path
 
 from mapmaker.geo import format_length, wrap_lon
@@ -33,6 +33,7 @@ def draw(
     _graticule(axes, letters, sheet, points)
     backdrop = density.backdrop(sheet.points, view, theme.ember, sharpness).convert("RGBA")
     _image(axes, np.asarray(backdrop), (0, 0, view.width, view.height), 3)
+    _flows(axes, sheet, frame, points)
     for gap, weight in ((0, 0.6), (3.5, 1.5)):
         size = view.width + 2 * gap, view.height + 2 * gap
         axes.add_artist(
@@ -66,6 +67,24 @@ def _outlines(axes: Axes, sheet: Sheet, frame: Rectangle, strength: float, point
         patch = PathPatch(path, fc=fill, ec=edge, lw=weight * points, alpha=min(opacity * strength, 1), zorder=1)
         patch.set_joinstyle("round")
         axes.add_artist(patch).set_clip_path(frame)
+
+
+def _flows(axes: Axes, sheet: Sheet, frame: Rectangle, points: float) -> None:
+    for flow in reversed(sheet.flows):
+        curve = np.column_stack(sheet.home.pixels(*flow.curve.T))
+        start, end = curve[0], curve[-1]
+        control = 2 * curve[len(curve) // 2] - (start + end) / 2  # the curve is a parabola
+        head = min(6 + 1.7 * flow.width, math.dist(start, end) / 2.5)
+        arrow = FancyArrowPatch(
+            path=Path([start, control, end], [Path.MOVETO, Path.CURVE3, Path.CURVE3]),
+            arrowstyle=ArrowStyle("simple", head_length=head, head_width=1.1 * head, tail_width=flow.width),
+            mutation_scale=points,
+            facecolor=sheet.theme.mark,
+            edgecolor=sheet.theme.land,
+            linewidth=0.4 * points,
+            zorder=3.5,
+        )
+        axes.add_artist(arrow).set_clip_path(frame)
 
 
 def _graticule(axes: Axes, letters: Lettering, sheet: Sheet, points: float) -> None:

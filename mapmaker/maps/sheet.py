@@ -1,10 +1,12 @@
 """A finished map, ready for the HTML file or the poster."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from mapmaker.maps.layout import Label, Spot
+from mapmaker.maps.marks import Flow
 from mapmaker.maps.theme import Theme
 from mapmaker.maps.view import View
 
@@ -26,3 +28,4 @@ class Sheet(NamedTuple):
     ranked: list[Spot]  # best first, whether or not they found room
     labels: list[Label]
     points: Points
+    flows: Sequence[Flow] = ()  # best first; the index lists them in place of the places

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from mapmaker.atlas import mapping
-from mapmaker.geo import Box
+from mapmaker.atlas import mapping, routes
+from mapmaker.geo import Box, format_length
 from mapmaker.places.place import Place
 from mapmaker.ui.map_view import map_is_dark
 from mapmaker.ui.text import counted
@@ -33,7 +33,7 @@ def show_downloads(
     labels: str = "names",
     flows: bool = False,
 ) -> None:
-    """Buttons for the map on show and its places, or with `flows` for the table of flows alone."""
+    """Buttons for the map on show and its table: of places, or of `flows`."""
     if inside and (inside.private or inside.hidden):
         st.caption("This place is private or hidden, so it is not exported.")
         return
@@ -41,21 +41,29 @@ def show_downloads(
         st.caption("These flows are one person's track, so they are not exported.")
         return
     options = {"radius": radius_m, "inside": inside, "region": box, "labels": labels, "flows": flows}
+    if flows and routes.flows(atlas.shareable()[0], radius_m, inside=inside, top=1, least=2).empty:
+        st.caption("A file holds only the flows that two photographers share, and there are none here.")
+        return
     rows = "Flows" if flows else "Places"
-    buttons = {} if flows else dict(_MAPS)
-    buttons |= {kind: (f"{rows} ({name})", mime) for kind, (name, mime) in _TABLES.items()}
-    stem = re.sub(r"\W+", "-", inside.name if inside else atlas.summary.title).strip("-").lower()[:60] or "map"
-    if not flows:
-        options["dark"] = st.toggle("Dark", map_is_dark())
+    buttons = _MAPS | {kind: (f"{rows} ({name})", mime) for kind, (name, mime) in _TABLES.items()}
+    stem = file_stem(atlas, inside, radius_m, flows=flows)
+    options["dark"] = st.toggle("Dark", map_is_dark())
     with st.container(horizontal=True, gap="xsmall"):
         for kind, (label, mime) in buttons.items():
-            name = f"{stem}{'-flows' * flows}.{kind}"
+            name = f"{stem}.{kind}"
             st.download_button(
                 label, partial(_make, atlas, kind, options), name, mime, f"download_{kind}", on_click="ignore"
             )
     places, photos = atlas.shareable()[1]
     if photos:
         st.caption(f"Every file leaves out {counted(photos, 'photo')} of {counted(places, 'private or hidden place')}.")
+
+
+def file_stem(atlas: "Atlas", inside: Place | None, radius_m: float, *, flows: bool) -> str:
+    """Such as "dresden-100m-photos-by-locals", so that the files of two views can be told apart."""
+    subject = inside.name if inside else re.sub(r"(\.[a-z]{2,7}){1,2}$", "", atlas.summary.title)
+    what = "flows" if flows else format_length(radius_m).replace(" ", "")
+    return "-".join(re.findall(r"\w+", f"{subject[:30]} {what} {atlas.summary.selection[:40]}")).lower()
 
 
 def _make(atlas: "Atlas", kind: str, options: dict[str, Any]) -> bytes:

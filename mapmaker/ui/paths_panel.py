@@ -9,6 +9,7 @@ import streamlit as st
 from mapmaker.atlas import routes
 from mapmaker.errors import DataError
 from mapmaker.geo import CITY_M, LANDMARK_M
+from mapmaker.maps.marks import MAIN_FLOWS
 from mapmaker.places.place import Place
 from mapmaker.ui import state
 from mapmaker.ui.listing import RANK, Column, show_table
@@ -18,7 +19,7 @@ from mapmaker.ui.text import counted
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
 
-LISTED, DRAWN, CITIES = 40, 12, 60
+LISTED, CITIES = 40, 60
 _PEOPLE = Column("photographers", "People", "count", "How many photographers went this way.")
 _TRIPS = Column("trips", "Times", "count", "How often this way was taken.")
 
@@ -82,7 +83,7 @@ def show_routes(atlas: "Atlas", city: Place) -> pd.DataFrame:
     else:
         st.caption(f"No way through {stops} landmarks here is taken often enough to list.")
 
-    flows = routes.flows(atlas, inside=city, top=DRAWN)
+    flows = routes.flows(atlas, inside=city, top=MAIN_FLOWS)
     if chosen and chosen in set(runs["id"]):
         places = [atlas.place(place) for place in chosen.split()]
         legs = [(a.lat, a.lon, b.lat, b.lon, 1) for a, b in pairwise(places)]

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageColor
 
 import mapmaker
 from mapmaker import geo, progress
@@ -19,6 +19,7 @@ from mapmaker.atlas.mapping import KINDS
 from mapmaker.cli import commands
 from mapmaker.errors import DataError, OptionError, StoreError
 from mapmaker.maps.lettering import Lettering
+from mapmaker.maps.theme import LIGHT
 from mapmaker.maps.view import unproject
 from maps import planted
 
@@ -94,7 +95,7 @@ def test_private_and_hidden_places_are_in_no_export(correct):
     assert rows_in(chart.to_bytes("csv"))[0]["left_out_photos"] == "39"
     flows = atlas.map(flows=True)
     assert rows_in(flows.to_bytes("csv"))
-    for content in (*map(chart.to_bytes, ("html", "svg", "geojson", "csv")), flows.to_bytes("csv")):
+    for content in (each.to_bytes(kind) for each in (chart, flows) for kind in ("html", "svg", "geojson", "csv")):
         assert b"Secret" not in content and atlas_place.id.encode() not in content
         assert b"Market" in content and not re.search(rb"user-\d+-x", content)
     with pytest.raises(DataError):
@@ -113,10 +114,32 @@ def test_pictures_lose_their_metadata_and_keep_the_credit_of_their_licence(tmp_p
         assert not Image.open(io.BytesIO(jpeg)).getexif() and b"SERIAL" not in jpeg
 
 
+def test_flows_are_drawn_as_arrows_and_listed_in_the_index():
+    atlas = planted.named(["Gate", "Bridge", "Market"])
+    chart = atlas.map(flows=True, dpi=50)
+    lines = lines_in(chart.to_bytes("svg"))
+    assert lines[lines.index("Gate → Bridge") + 1] == "39" and lines[lines.index("Bridge → Market") + 1] == "38"
+    (_, thin), (curve, thick) = drawing_in(chart.to_bytes("html"))["flows"]
+    gate, bridge = atlas.place("Gate"), atlas.place("Bridge")
+    assert thin < thick and geo.great_circle_m(*curve[0], gate.lat, gate.lon) < 50
+    assert geo.great_circle_m(*curve[-1], bridge.lat, bridge.lon) < 50
+    pixels = np.asarray(Image.open(io.BytesIO(chart.to_bytes("png"))).convert("RGB"))
+    assert (pixels == ImageColor.getrgb(LIGHT.mark)).all(axis=2).sum() > 100
+    assert len(drawing_in(atlas.map(flows=True, top=1).to_bytes("html"))["flows"]) == 1
+
+
+def test_a_map_of_flows_needs_one_city_and_a_shared_flow():
+    with pytest.raises(OptionError, match="--inside"):
+        planted.pacific().map(flows=True).to_bytes("png")
+    with pytest.raises(DataError, match="no flow"):
+        planted.named(["Alone"]).map(flows=True).to_bytes("html")
+
+
 def test_one_persons_track_is_not_exported():
     alone = mapmaker.load(planted.table(planted.ring(3)).assign(photographer="me"))
-    with pytest.raises(DataError, match="track"):
-        alone.map(flows=True).to_bytes("geojson")
+    for kind in ("geojson", "html", "svg"):
+        with pytest.raises(DataError, match="track"):
+            alone.map(flows=True).to_bytes(kind)
 
 
 def test_simulated_photos_are_labelled():
@@ -177,7 +200,7 @@ def test_an_existing_file_is_replaced_only_on_request(tmp_path):
     assert len(rows_in(target.read_bytes())) == 2 and list(tmp_path.iterdir()) == [target]
 
 
-@pytest.mark.parametrize("options", [{"top": 0}, {"dpi": 1e6}, {"radius": "wide"}, {"flows": True}, {"region": "1,2"}])
+@pytest.mark.parametrize("options", [{"top": 0}, {"dpi": 1e6}, {"radius": "wide"}, {"region": "1,2"}])
 def test_a_bad_option_gets_a_sentence_and_writes_nothing(tmp_path, options):
     with pytest.raises(OptionError):
         planted.named(["A"]).export(tmp_path / "map.png", **options)

@@ -58,7 +58,7 @@ def map(atlas: "Atlas", radius: str | float | None = None, **options: Any) -> Ma
     """A map of the whole collection, of the place `inside`, or of a `region` such as "Europe" or "W,S,E,N".
 
     The radius defaults to the scale that suits the frame. The other options are `top`, `labels`, `title`, `dark`,
-    `pictures`, `ranked_on`, `dpi`, and `flows` for a table of flows in place of places.
+    `pictures`, `ranked_on`, `dpi`, and `flows` for the flows between the places.
     """
     from mapmaker.atlas.mapping.contents import Export
 

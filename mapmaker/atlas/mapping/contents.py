@@ -2,20 +2,21 @@
 
 import math
 import re
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mapmaker import __version__, geo, tabular
+from mapmaker.atlas import routes
 from mapmaker.atlas.mapping.scene import Rosters, Scene, rosters_of
 from mapmaker.errors import DataError, OptionError
 from mapmaker.geo import Box
-from mapmaker.maps import text
+from mapmaker.maps import marks, text
 from mapmaker.maps.layout import Spot, lay_out
 from mapmaker.maps.regions import REGIONS
 from mapmaker.maps.sheet import Points, Sheet
 from mapmaker.maps.theme import DARK, LIGHT
-from mapmaker.maps.view import MAX_ZOOM
+from mapmaker.maps.view import MAX_ZOOM, View
 from mapmaker.places.place import Place
 
 if TYPE_CHECKING:
@@ -70,15 +71,13 @@ class Export:
         if kind == "csv":  # the parameters are columns, since a comment line would stop a GIS; the mark is for Excel
             table = self._table()
             return tabular.to_csv(table.assign(**self._parameters())).encode("utf-8-sig")
-        if self.flows:
-            raise OptionError("Flows are exported as a table; end the file's name in .geojson or .csv.")
         return self.interactive().get_root().render().encode() if kind == "html" else self._poster(kind)
 
     def interactive(self) -> "folium.Map":
         from mapmaker.maps.html import folium_map
 
         scene = self._scene(*HTML_WINDOW)
-        places = scene.places(min(self.top or MAPPED_PLACES, MAX_MAPPED_PLACES))
+        places = self._places(scene)
         opened = [place for place in scene.at_home(places) if math.isfinite(scene.landmark_zoom(place))]
         landmarks = {place: scene.landmarks(place, LANDMARKS_A_PLACE) for place in opened[:OPENED_PLACES]}
         pictured = scene.to_picture(places, dict(list(landmarks.items())[:PICTURED_PLACES]))
@@ -90,8 +89,12 @@ class Export:
         )
         return folium_map(wide, narrow)
 
+    def _places(self, scene: Scene) -> list[Place]:
+        return scene.places(MAPPED_PLACES if self.flows else min(self.top or MAPPED_PLACES, MAX_MAPPED_PLACES))
+
     def _rosters(self, places: list[Place]) -> Rosters:
-        return rosters_of(self.atlas, places if self.pictures else [], wait=True, most=self.ranked_on)
+        wanted = self.pictures and not self.flows  # pictures would cover the arrows
+        return rosters_of(self.atlas, places if wanted else [], wait=True, most=self.ranked_on)
 
     @property
     def left_out_sentence(self) -> str:
@@ -104,7 +107,7 @@ class Export:
 
         wide, tall = (self._scene(*page.map_size) for page in (LANDSCAPE, PORTRAIT))
         scene = tall if tall.home.zoom > wide.home.zoom + 0.2 else wide
-        places = scene.at_home(scene.places(min(self.top or MAPPED_PLACES, MAX_MAPPED_PLACES)))
+        places = scene.at_home(self._places(scene))
         spots = scene.spots(places, {}, self._rosters(scene.to_picture(places, {})))
         sheet = self._sheet(scene, spots, self.shared.density_points(scene.home.box), last_zoom=scene.home.zoom)
         return poster(sheet, kind, self.dpi)
@@ -132,7 +135,8 @@ class Export:
         title = self.title or (local.name if local else self.region_name) or _title_of(scene)
         shown = self.place or summary
         by = f" by {shown.photographers:,} photographers" if shown.photographers > 1 else ""
-        subtitle = f"The most photographed places at a radius of {geo.format_length(scene.radius_m)}"
+        what = "The main flows between places" if self.flows else "The most photographed places"
+        subtitle = f"{what} at a radius of {geo.format_length(scene.radius_m)}"
         subtitle += f", found in {shown.photos if self.place else summary.located:,} photos{by}"
         notes = ["Simulated photos, not a real collection."] * summary.simulated
         notes += [f"Only {summary.selection}."] * bool(summary.selection) + [self.left_out_sentence]
@@ -141,18 +145,40 @@ class Export:
             subtitle=subtitle,
             notes=[text.printable(note) for note in notes if note],
             credits=scene.credits,
-            unit=f"{summary.voter}s",
+            unit="photographers" if self.flows else f"{summary.voter}s",
             theme=DARK if self.dark else LIGHT,
             home=scene.home,
             ranked=spots,
-            labels=lay_out(spots, scene.home, last_zoom=last_zoom),
+            labels=lay_out(self._stops_first(spots) if self.flows else spots, scene.home, last_zoom=last_zoom),
             points=Points(*points),
+            flows=self._arrows(scene.home) if self.flows else (),
         )
+
+    def _stops_first(self, spots: list[Spot]) -> list[Spot]:
+        """So that no arrow ends at a place without a name."""
+        stops = {*self._drawn_flows["origin_id"], *self._drawn_flows["destination_id"]}
+        first = [replace(spot, earliest=-math.inf) for spot in spots if spot.id in stops]
+        return first + [spot for spot in spots if spot.id not in stops]
+
+    def _arrows(self, home: View) -> list[marks.Flow]:
+        flows = self._drawn_flows
+        names, counts = flows["origin"] + " → " + flows["destination"], flows["photographers"]
+        arrows = marks.arrows(flows[[*routes.ENDS, "photographers"]].to_numpy(float), home)[::-1]
+        return [marks.Flow(name, count, *arrow) for name, count, arrow in zip(names, counts, arrows, strict=True)]
+
+    @cached_property
+    def _drawn_flows(self) -> "pd.DataFrame":
+        if not (self.place or self.box or self.atlas.only_city()):
+            raise OptionError("A map of flows shows one city; choose it with --inside (inside=).")
+        flows = self._table().head(min(self.top or marks.MAIN_FLOWS, marks.MAX_FLOWS))
+        if flows.empty:
+            raise DataError(
+                "No two photographers went from one place to the same next one, so there is no flow to draw."
+            )
+        return flows
 
     def _table(self) -> "pd.DataFrame":
         if self.flows:
-            from mapmaker.atlas import routes
-
             if self.atlas.summary.photographers < 2:
                 raise DataError("These flows would be one person's track, which no export holds.")
             return routes.flows(self.atlas, self._radius_m, inside=self.place, top=self.top, least=2)
