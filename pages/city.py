@@ -26,12 +26,10 @@ with page("City") as atlas:
         view = view_sliders(LANDMARK_M)
         folds = st.container(key="folds", gap=None)
     with folds:
-        selection = selection_controls(atlas)
+        selection_controls(atlas)
     with map_area, sentences():
-        focus = focus_on(atlas, selection, view)
+        focus = focus_on(atlas, view)
         places = focus.atlas.places(view.radius_m, top=FIRST_PLACES, inside=focus.inside, labels=view.labels)
-    with title:
-        show_title(atlas, focus, view)
     with results:
         found, tagged = show_results(atlas, focus.atlas.around(focus.city), query) if query else (None, None)
     with folds:
@@ -39,6 +37,8 @@ with page("City") as atlas:
         folded.year_and_day(focus.atlas, focus.place)
         folded.privacy(atlas)
         folded.downloads(focus.atlas, view, inside=focus.inside)
+    with title:
+        show_title(atlas, focus, view, explaining=steps is not None)
     with panel:
         state.enter(found or ranked_places(focus.atlas, places, view, inside=focus.inside, selected=focus.place))
     with map_area:

@@ -8,8 +8,8 @@ from mapmaker.ui import landmark_figures as figures
 from mapmaker.ui import landmark_roster as roster
 from mapmaker.ui.shell import page
 
-with page("Landmark") as atlas:
-    place = controls.choose_landmark(atlas)
+with page("Landmark") as whole:
+    atlas, place = controls.choose_landmark(whole)
     method, bandwidth, most = controls.ranking_controls(atlas, place)
     with (first_look := st.empty()):
         roster.show_first_look(atlas, place, most)

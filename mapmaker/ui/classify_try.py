@@ -105,7 +105,7 @@ def _pick_held_out(demo: Demo, own: bool) -> tuple[list[int], bool]:
         if demo.atlas.summary.simulated and any(thumbnails):
             about = "These pictures and the walks, with times and positions, to drop back in."
             st.download_button(
-                "Download",
+                "Download them",
                 lambda: zipped(demo.held_out_files()),
                 "held-out.zip",
                 "application/zip",

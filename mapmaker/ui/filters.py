@@ -40,21 +40,33 @@ def filter_parameters() -> dict[str, str]:
 
 def selection_controls(atlas: "Atlas") -> Selection:
     """Draw the filters in an expander, say beneath it which are on, and return them."""
-    written = filter_parameters()
+    selection = current_selection()
     panel = st.expander("Whose map, and when", key="filters", on_change="rerun")
-    try:
-        selection = Selection.parse(**{_ARGUMENTS[name]: text for name, text in written.items()})
-        status = f"Only {selection.describe()}." if selection else ""
-    except OptionError as error:
-        selection, status = Selection(), f"{error} No filter is applied."
     if panel.open:
         with panel:
             _controls(atlas.summary.columns, selection)
-    if status:
+    selection_status()
+    return selection
+
+
+def current_selection() -> Selection:
+    return _selection_and_status()[0]
+
+
+def selection_status() -> None:
+    """Say which filters are on, beside a button that clears them."""
+    if status := _selection_and_status()[1]:
         with st.container(key="filtered", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
             st.markdown(f":primary[{plain(status)}]", width="stretch")
             st.button("Clear", type="tertiary", icon=":material/close:", on_click=_clear, key="clear_filters")
-    return selection
+
+
+def _selection_and_status() -> tuple[Selection, str]:
+    try:
+        selection = Selection.parse(**{_ARGUMENTS[name]: text for name, text in filter_parameters().items()})
+    except OptionError as error:
+        return Selection(), f"{error} No filter is applied."
+    return selection, f"Only {selection.describe()}." if selection else ""
 
 
 def _controls(columns: tuple[str, ...], selection: Selection) -> None:

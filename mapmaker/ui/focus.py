@@ -11,13 +11,13 @@ from mapmaker.errors import DataError, MapmakerError
 from mapmaker.geo import CITY_M, LANDMARK_M, Box, format_length, great_circle_m
 from mapmaker.places.level import same_scale
 from mapmaker.places.place import Place, parse_place_id, place_id, places_of
-from mapmaker.places.selection import Selection
 from mapmaker.ui import state
 from mapmaker.ui.corrections import correction_form, correction_notes
+from mapmaker.ui.filters import current_selection
 from mapmaker.ui.frame import breadcrumb
 from mapmaker.ui.shell import heading
 from mapmaker.ui.text import counted
-from mapmaker.ui.view import View
+from mapmaker.ui.view import View, current_votes
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
@@ -36,20 +36,23 @@ class Focus(NamedTuple):
 
 def entered_place(atlas: "Atlas") -> Place:
     """The place in the URL, or else the top city."""
-    if place := state.current_place(atlas):
+    if place := _linked_in_view(atlas) or state.current_place(atlas):
         return place
     if cities := places_of(atlas.places(CITY_M, top=1)):
         return cities[0]
     raise DataError("There is no city to show: every one is hidden, or has too few photos. See the World page.")
 
 
-def focus_on(atlas: "Atlas", selection: Selection, view: View) -> Focus:
-    narrowed = bool(selection) or view.votes != "auto"
-    place = (_linked_in_view(atlas, selection, view) if narrowed else None) or entered_place(atlas)
+def as_viewed(atlas: "Atlas", area: Place | Box) -> "Atlas":
+    """Filtered and counted as the URL asks: then of this area alone, which keeps a large atlas on disk."""
+    return atlas.around(area).select(current_selection()).counting(current_votes()) if _is_narrowed() else atlas
+
+
+def focus_on(atlas: "Atlas", view: View) -> Focus:
+    place = entered_place(atlas)
     ancestors = atlas.ancestors(place)
     city = ancestors[0] if ancestors else place
-    if narrowed:  # of this city alone, which keeps a large atlas on disk
-        atlas = atlas.around(city).select(selection).counting(view.votes)
+    atlas = as_viewed(atlas, city)
     place = _found_again(atlas, place, view)
     holds_smaller = place.radius_m > view.scale_m and not same_scale(place.radius_m, view.scale_m)
     return Focus(atlas, place, place if holds_smaller else _found_again(atlas, city, view), ancestors)
@@ -68,34 +71,39 @@ def camera_box(focus: Focus, view: View, steps: np.ndarray | None) -> Box | None
     return None
 
 
-def show_title(atlas: "Atlas", focus: Focus, view: View) -> None:
+def show_title(atlas: "Atlas", focus: Focus, view: View, *, explaining: bool) -> None:
     """The way back, the place's name and figures, and what can be done with it."""
     place, summary = focus.place, focus.atlas.summary
     with st.container(key="trail", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        breadcrumb(focus.ancestors)
+        breadcrumb(focus.ancestors, place.name)
         correction_form(atlas, place)
     by = {"photographer": f" by {counted(place.votes, 'photographer')}", "day": f" on {counted(place.votes, 'day')}"}
     which = "its places" if place == focus.inside else "the places around it"
     shows = f"The map shows {which} at a radius of {format_length(view.radius_m)}."
+    if explaining:
+        shows = "The map shows how it was found."
     heading(place.name, f"{counted(place.photos, 'photo')}{by.get(summary.voter, '')}. {shows}")
-    if same_scale(place.radius_m, LANDMARK_M):
-        label = "See its best photos →" if "image" in summary.columns else "See its page →"
-        if st.button(label, type="primary", width="stretch"):
-            state.go_to("landmark", place)
+    has_roster = same_scale(place.radius_m, LANDMARK_M) and "image" in summary.columns
+    if has_roster and st.button("See its best photos →", type="primary", width="stretch"):
+        state.go_to("landmark", place, **state.carried())
     correction_notes(atlas, place)
 
 
-def _linked_in_view(atlas: "Atlas", selection: Selection, view: View) -> Place | None:
+def _is_narrowed() -> bool:
+    return bool(current_selection()) or current_votes() != "auto"
+
+
+def _linked_in_view(atlas: "Atlas") -> Place | None:
     """The place in the URL as the view finds it. A filter, or counting photos, makes places that the whole lacks."""
     wanted = st.query_params.get("place", "")
-    if not (where := parse_place_id(wanted)) or abs(where[1]) > 90:
+    if not _is_narrowed() or not (where := parse_place_id(wanted)) or abs(where[1]) > 90:
         return None
     _, lat, lon = where
     area: Place | Box = Box.around(lat, lon, CITY_M)
     with suppress(DataError):
         area = atlas.place(place_id(CITY_M, lat, lon))  # whose photos are probably cut out already
     with suppress(MapmakerError):
-        return atlas.around(area).select(selection).counting(view.votes).place(wanted)
+        return as_viewed(atlas, area).place(wanted)
     return None
 
 

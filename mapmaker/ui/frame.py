@@ -38,9 +38,13 @@ def over_map(map_area: DeltaGenerator) -> DeltaGenerator:
     return map_area.container(key="over-map", horizontal=True, gap="xsmall")
 
 
-def breadcrumb(ancestors: Sequence["Place"]) -> None:
-    """Links to the World page and to each enclosing place, widest first."""
+def breadcrumb(ancestors: Sequence["Place"], here: str = "") -> None:
+    """Links to the World page and to each enclosing place, widest first.
+
+    A district is left out if it has the name of a wider place, or of the place `here`.
+    """
     with st.container(key="breadcrumb", horizontal=True, gap=None, vertical_alignment="center"):
         st.page_link(state.script_of("world"), label="World", query_params=state.carried())
-        for place in ancestors:
-            state.place_link(place)
+        for nth, place in enumerate(ancestors):
+            if not nth or place.name not in (here, *(wider.name for wider in ancestors[:nth])):
+                state.place_link(place)

@@ -1,5 +1,6 @@
 """The Landmark page's heading and controls: which place, which method, which figure."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -10,10 +11,13 @@ from mapmaker.places.level import same_scale
 from mapmaker.places.place import Place, places_of
 from mapmaker.ranking import BANDWIDTH, METHODS, MOST_PHOTOS
 from mapmaker.ui import state
+from mapmaker.ui.corrections import correction_form
+from mapmaker.ui.filters import current_selection, selection_status
+from mapmaker.ui.focus import as_viewed, entered_place
 from mapmaker.ui.frame import breadcrumb
 from mapmaker.ui.landmark_roster import METHOD_NAMES
 from mapmaker.ui.shell import heading
-from mapmaker.ui.text import counted
+from mapmaker.ui.text import counted, plain
 from mapmaker.ui.url import Parameter
 
 if TYPE_CHECKING:
@@ -29,18 +33,24 @@ _kernel = Parameter("kernel", {f"{value:g}": value for value in BANDWIDTHS}, BAN
 _every_photo = Parameter("every", {"yes": True}, False)
 
 
-def choose_landmark(atlas: "Atlas") -> Place | None:
-    """Write the heading, and return the landmark on show; None for the whole collection as one place."""
+def choose_landmark(atlas: "Atlas") -> tuple["Atlas", Place | None]:
+    """Write the heading. Returns the atlas as filtered, and its landmark on show; None for all of it as one place."""
     if "image" not in atlas.summary.columns:
         heading("Landmark", "The photos that show a place best, and why each was chosen.")
-        raise DataError(f"The photos of {atlas.summary.title} come without images, so there is nothing to rank.")
+        st.warning(plain(f"The photos of {atlas.summary.title} come without images, so there is nothing to rank."))
+        st.page_link(state.script_of("data"), label="Choose a column of images, or open the sample →")
+        st.stop()
+    selection_status()
     cities = places_of(atlas.places(CITY_M, top=LISTED)) if atlas.summary.located else []
     city, landmark, landmarks = _wanted(atlas, cities)
+    shown = as_viewed(atlas, city) if city and landmark else atlas.select(current_selection())
     title, choosers = st.columns([3, 2], vertical_alignment="bottom")
     with title:
         if landmark:
-            breadcrumb(atlas.ancestors(landmark))
-        photos = counted(landmark.photos if landmark else atlas.summary.photos, "photo")
+            with st.container(key="trail", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+                breadcrumb(atlas.ancestors(landmark), landmark.name)
+                correction_form(atlas, landmark)
+        photos = counted(landmark.photos if landmark else shown.summary.photos, "photo")
         sentence = f"The best of {photos}. Click a pick to see the photos behind it, and why it was chosen."
         heading(landmark.name if landmark else atlas.summary.title, sentence)
     with choosers.container(horizontal=True):
@@ -49,7 +59,7 @@ def choose_landmark(atlas: "Atlas") -> Place | None:
         if landmarks or landmark:
             options = _options(landmarks, landmark) | {EVERYTHING: "The whole collection as one place"}
             _chooser("Landmark", options, landmark.id if landmark else EVERYTHING)
-    return landmark
+    return shown, landmark
 
 
 def ranking_controls(atlas: "Atlas", place: Place | None) -> tuple[str, float, int | None]:
@@ -87,14 +97,21 @@ def _wanted(atlas: "Atlas", cities: list[Place]) -> tuple[Place | None, Place | 
     """The city, the landmark, and its neighbours. A larger place in the URL opens on its top landmark."""
     if not cities:
         return None, None, []
-    named = state.current_place(atlas) or cities[0]
+    named = entered_place(atlas)
     city = next(iter(atlas.ancestors(named)), named)
+    with suppress(DataError):
+        city = atlas.place(city.id)  # as the list of cities has it: a filter moves its peak
+    atlas = as_viewed(atlas, city)
     landmarks = places_of(atlas.places(LANDMARK_M, top=LISTED, inside=city))
     if st.query_params.get("of") == EVERYTHING:
         return city, None, landmarks
     if named.radius_m <= LANDMARK_M or same_scale(named.radius_m, LANDMARK_M):
         return city, named, landmarks
-    inside = landmarks if named == city else places_of(atlas.places(LANDMARK_M, top=LISTED, inside=named))
+    inside = (
+        landmarks
+        if same_scale(named.radius_m, CITY_M)
+        else places_of(atlas.places(LANDMARK_M, top=LISTED, inside=named))
+    )
     return city, next((each for each in inside[:10] if atlas.photos_of(each).has("image")), named), landmarks
 
 

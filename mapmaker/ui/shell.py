@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 PAGES = ("World", "City", "Landmark", "Paths", "Classify", "Data")
 _PAGES_AT_A_PLACE = ("City", "Landmark", "Paths")
-_MAP_PAGES = ("World", "City", "Paths")
+_FILTERED_PAGES = ("World", *_PAGES_AT_A_PLACE)
 _HERE = Path(__file__).parent
 _PROGRESS_INTERVAL_S = 0.3
 
@@ -85,7 +85,7 @@ def _masthead(title: str) -> st.delta_generator.DeltaGenerator:
     links = masthead.container(key="navigation", horizontal=True, gap=None, width="content", wrap=False)
     for name in PAGES:
         link = links.container(key="here" if name == title else f"to-{name}", width="content")
-        query = (at_place if name in _PAGES_AT_A_PLACE else {}) | (state.carried() if name in _MAP_PAGES else {})
+        query = (at_place if name in _PAGES_AT_A_PLACE else {}) | (state.carried() if name in _FILTERED_PAGES else {})
         link.page_link(state.script_of(name.lower()), label=name, query_params=query)
     return masthead
 

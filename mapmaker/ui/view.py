@@ -44,8 +44,12 @@ def view_sliders(opening_scale_m: float) -> View:
         scale_m=scale.value,
         radius_m=round(scale.value * _BANDWIDTH.value, 3),
         labels="ratio" if _TALKS_LABELS.value else "names",
-        votes="photo" if _COUNT_PHOTOS.value else "auto",
+        votes=current_votes(),
     )
+
+
+def current_votes() -> str:
+    return "photo" if _COUNT_PHOTOS.value else "auto"
 
 
 def offer_larger_scale(view: View) -> None:

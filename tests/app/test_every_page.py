@@ -7,10 +7,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 import mapmaker
 from mapmaker.atlas import build
 from mapmaker.atlas.stored import StoredCollection
+from mapmaker.ui.downloads import file_stem
 from mapmaker.ui.shell import PAGES, opening_page
 from support.sparse import SPARSE, hostile_table, lacking
 
@@ -101,6 +103,52 @@ def test_a_place_that_only_counting_photos_makes_can_be_entered(open_page):
     assert home["photos"] == 60 and home["id"] not in set(atlas.places("100m")["id"])
     app = open_page("city", atlas, place=home["id"], votes="photo")
     assert heading(app)[1].startswith("60 photos") and not app.toast
+
+
+@pytest.mark.parametrize("view", [{"votes": "photo"}, {"tag": "lone"}])
+def test_a_place_that_only_a_view_makes_keeps_its_photos_and_its_city(open_page, tmp_path, view):
+    Image.effect_noise((64, 64), 60).save(image := tmp_path / "photo.jpg")
+    crowd = pd.DataFrame({"lat": 45.43412, "lon": 12.33856, "photographer": [f"p{n}" for n in range(30)]})
+    lone = pd.DataFrame({"lat": 45.47123, "lon": 12.37456, "photographer": ["a", "b"] * 3, "tags": "lone"})
+    if "votes" in view:
+        lone["photographer"] = "busy"
+    else:  # a neighbour that swallows it until the filter is on
+        crowd["lat"], crowd["lon"] = 45.47183, 12.37456
+    atlas = mapmaker.load(pd.concat([crowd, lone]).assign(image=str(image)))
+    places = atlas.select(tag=view.get("tag")).counting(view.get("votes", "auto")).places("100m")
+    place = places[places["photos"] == 6].iloc[0]
+    app = open_page("city", atlas, place=place["id"], **view)
+    next(button for button in app.button if "best photos" in button.label).click().run()
+    assert heading(app)[1].startswith("The best of 6 photos")
+    for each in (app, open_page("paths", atlas, place=place["id"], **view)):
+        assert not any("not in this collection" in toast.value for toast in each.toast)
+
+
+def test_the_trail_repeats_no_name(open_page):
+    atlas = mapmaker.load(pd.DataFrame({"lat": 45.43412, "lon": 12.33856, "photographer": range(30)}))
+    landmark = atlas.place(atlas.places("100m")["id"][0])
+
+    def trail(*names):
+        for place, name in zip([*atlas.ancestors(landmark), landmark], names, strict=True):
+            atlas.rename(place, name)
+        labels = [link.proto.label for link in open_page("city", atlas, place=landmark.id).get("page_link")]
+        return labels[len(PAGES) :]
+
+    assert trail("Venice", "Centre", "Centre", "Square") == ["World", "Venice", "Centre"]
+    assert trail("Venice", "Venice", "Square", "Square") == ["World", "Venice"]
+
+
+def test_a_landmark_without_images_offers_no_empty_page(open_page):
+    atlas = collection("no images")
+    app = open_page("city", atlas, place=atlas.places("100m", top=1)["id"][0])
+    assert not [button for button in app.button if button.label.startswith("See its")]
+
+
+def test_the_files_of_two_views_have_different_names():
+    atlas = collection("no images")
+    views = [(atlas, 100), (atlas, 1000), (atlas.select(who="visitors"), 100)]
+    stems = [file_stem(view, None, radius_m, flows=False) for view, radius_m in views]
+    assert len(set(stems)) == 3 and stems[2].endswith("100m-photos-by-visitors")
 
 
 def test_a_city_without_landmarks_offers_a_larger_scale(open_page):
