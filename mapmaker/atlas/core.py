@@ -2,6 +2,7 @@
 
 import hashlib
 import uuid
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -189,6 +190,15 @@ class Atlas:
 
     def mark_private(self, place: Place | str, private: bool = True) -> None:
         self._correct(place, private=private)
+
+    def presumed_homes(self, place: Place | str) -> int:
+        """How many spots in a place are private only because they were photographed in many months."""
+        return len(marks.presumed_homes(self.collection, self.corrections.all(), self.place(place)))
+
+    def mark_visited(self, place: Place | str) -> None:
+        """Say that none of a place's `presumed_homes` is private. Spots that turn up later are private again."""
+        spots = marks.presumed_homes(self.collection, self.corrections.all(), self.place(place))
+        self.corrections.add(*(replace(spot, private=False) for spot in spots))
 
     def private_copy(self) -> "Atlas":
         """The same atlas for someone whose corrections are theirs alone and are not stored."""

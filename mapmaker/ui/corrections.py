@@ -6,10 +6,14 @@ import streamlit as st
 
 from mapmaker.atlas.core import NAME_LIMIT
 from mapmaker.places.place import Place
+from mapmaker.places.private import ZONE_M
 from mapmaker.ui import state
+from mapmaker.ui.text import counted, plain
 
 if TYPE_CHECKING:
     from mapmaker.atlas import Atlas
+
+MANY_LINKS = 6
 
 
 def correction_form(atlas: "Atlas", place: Place) -> None:
@@ -43,15 +47,32 @@ def correction_notes(atlas: "Atlas", place: Place) -> None:
     if place.private and _note("Private: its photos stay out of exports.", "It is not private"):
         atlas.mark_private(place, False)
         st.rerun()
+    if place.radius_m > ZONE_M and (spots := atlas.presumed_homes(place)):
+        _visited_note(atlas, place, spots)
+
+
+def _visited_note(atlas: "Atlas", place: Place, spots: int) -> None:
+    """It takes two clicks, since in the wrong town it would put a home on the map."""
+    with st.container(border=True, gap=None):
+        st.caption(f"Exports leave out {counted(spots, 'spot')} here: photographed in many months, as a home is.")
+        with st.popover("I was only visiting", type="tertiary", key=f"visited-{place.id}"):
+            st.markdown(f"Go on only if nobody in your photos lives in or near **{plain(place.name)}**.")
+            if st.button(f"Put {counted(spots, 'spot')} in exports"):
+                atlas.mark_visited(place)
+                st.rerun()
 
 
 def marked_places(atlas: "Atlas") -> None:
     """Links to the hidden and the private places, where each can be unmarked."""
     for title, places in (("Hidden places", atlas.hidden_places()), ("Private places", atlas.private_places())):
-        if places:
-            st.caption(title)
-        for place in places:
-            state.place_link(place)
+        if not places:
+            continue
+        st.caption(title)
+        if sum(place.private for place in places) > MANY_LINKS:
+            st.caption("To free a whole town's spots at once, enter it and click **I was only visiting**.")
+        with st.container(height=240 if len(places) > MANY_LINKS else "content", border=False):
+            for place in places:
+                state.place_link(place)
 
 
 def _note(sentence: str, undo: str) -> bool:

@@ -79,6 +79,43 @@ def test_home_is_private_until_the_user_says_otherwise():
     assert atlas.shareable()[1] == (0, 0)
 
 
+@pytest.fixture
+def returning_visitor():
+    """A home, and three sights 250 m apart that were seen on six trips."""
+    sights = [
+        crowd(45.4341 + 0.00225 * sight, 12.3388, 1, each=3, spread_m=5, taken=f"{year}-05-01")
+        for sight in range(3)
+        for year in range(2010, 2016)
+    ]
+    home = [crowd(*HOME, 1, each=5, spread_m=5, taken=f"2020-{month:02}-01") for month in range(1, 13)]
+    garden = crowd(HOME[0] + 0.002, HOME[1], 1, each=2, spread_m=5, taken="2020-01-01")
+    return mapmaker.load(table(*sights, *home, garden))
+
+
+def test_one_word_frees_a_town_that_was_only_visited(returning_visitor):
+    atlas = returning_visitor
+    assert (atlas.presumed_homes("Venice"), atlas.shareable()[1].photos) == (3, 116)
+    atlas.mark_visited("Venice")
+    assert (atlas.presumed_homes("Venice"), atlas.shareable()[1]) == (0, (1, 62))
+
+
+@pytest.mark.parametrize("marked_first", [True, False])
+def test_a_spot_that_the_user_withheld_keeps_its_surroundings_in_a_visited_town(returning_visitor, marked_first):
+    atlas = returning_visitor
+    steps = [lambda: atlas.mark_private("100m_45.43410_12.33880"), lambda: atlas.mark_visited("Venice")]
+    for step in steps if marked_first else reversed(steps):
+        step()
+    assert len(atlas.shareable()[0].photos) == 18
+    assert atlas.places(inside="Venice").private.sum() == 2
+
+
+def test_a_town_that_is_no_longer_private_keeps_the_surroundings_of_its_homes(returning_visitor):
+    atlas, before = returning_visitor, returning_visitor.shareable()[1]
+    for private in (True, False):
+        atlas.mark_private("London", private)
+    assert atlas.shareable()[1] == before
+
+
 def test_a_landmark_that_a_crowd_photographs_all_year_is_not_private():
     assert not mapmaker.load(two_towns()).places().private.any()
 
