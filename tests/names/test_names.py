@@ -141,6 +141,13 @@ class TestPersonalLibrary:
         assert first == "Summer with Ada"
         assert second.startswith("Summer with Ada (Venice, ")
 
+    def test_an_album_that_names_the_town_says_it_once(self):
+        other = crowd(45.4341, 12.3388, 1, each=5, spread_m=5).assign(album="Venice with Ada")
+        assert re.fullmatch(r"Venice with Ada \(\d+ m SE\)", names(self.spot(album="Venice with Ada"), other)[1])
+
+    def test_a_spot_of_many_years_has_no_date(self):
+        assert names(self.spot(taken=pd.date_range("2014-05-04", periods=12, freq="90D"))) == ["Venice, 400 m NE"]
+
     def test_not_an_album_of_a_few_of_its_photos(self):
         spot = self.spot(album=None)
         spot.loc[0, "album"] = "Grandma"

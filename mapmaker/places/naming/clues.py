@@ -102,9 +102,9 @@ def _commonest(photos: Photos, sample: Sample, column: str, least_share: float =
 
 
 def _dates(taken: np.ndarray) -> str:
-    """Such as "May 2019", "May–Aug 2019" or "2015–2019"."""
+    """Such as "May 2019", "May–Aug 2019" or "2018–2019". A span of more than a year says nothing of a place."""
     taken = taken[~np.isnat(taken)]
-    if not len(taken):
+    if not len(taken) or np.ptp(taken) > np.timedelta64(365, "D"):
         return ""
     first, last = taken.min().item(), taken.max().item()
     if first.year != last.year:

@@ -31,9 +31,16 @@ def descriptions(around: Surroundings, landmark: Landmark | None, personal: bool
     """Such as "Venice, 400 m NE, May 2019", each more exact than the last, without end."""
     album, dates = album_name(around), around.place.dates
     for where in _whereabouts(around, landmark, personal):
-        name = f"{album} ({where})" if album else f"{where}, {dates}" if dates else where
+        name = _in_album(album, where) if album else f"{where}, {dates}" if dates else where
         yield name
     yield from (f"{name} ({number})" for number in count(2))
+
+
+def _in_album(album: str, where: str) -> str:
+    """Such as "Venice with Ada (600 m SE)": the town is not said twice."""
+    town, _, bearing = where.rpartition(", ")
+    is_said = town and re.search(rf"\b{re.escape(town)}\b", album, re.IGNORECASE)
+    return f"{album} ({bearing if is_said else where})"
 
 
 def _whereabouts(around: Surroundings, landmark: Landmark | None, personal: bool) -> Iterator[str]:
