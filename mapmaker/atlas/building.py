@@ -35,6 +35,7 @@ class Recent:
     title: str
     photos: int
     built: datetime
+    sources: tuple[str, ...]  # paths and URLs
 
 
 def build(
@@ -98,7 +99,8 @@ def recent(most: int = 12) -> list[Recent]:
     for stored in automatic_atlases():
         folder, summary = stored.folder.path, stored.summary()
         built = datetime.fromtimestamp((folder / MANIFEST).stat().st_mtime)
-        found.append(Recent(folder, summary.title, summary.photos, built))
+        sources = tuple(stored.folder.manifest.get("sources", ()))
+        found.append(Recent(folder, summary.title, summary.photos, built, sources))
     return sorted(found, key=lambda each: each.built, reverse=True)[:most]
 
 

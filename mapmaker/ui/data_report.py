@@ -52,10 +52,14 @@ def show_reading(atlas: "Atlas") -> None:
         st.caption(plain(summary.voter_sentence))
     else:
         st.caption("None of these photos has a position, so they make no map.")
+    buttons = st.container(horizontal=True)
     if summary.located or "image" in summary.columns:
         label = "Show the map" if summary.located else "Rank the photos"
-        if st.button(label, type="primary"):
+        if buttons.button(label, type="primary"):
             state.go_to("home")
+    if request and request.addresses and buttons.button("Look for new photos", key="read-again"):
+        with st.spinner("Reading"):
+            data_opening.open_request(request)
     if summary.simulated or not (request or state.is_local() or _is_public(atlas)):
         return  # how the host's own files are named and laid out is not a guest's business
     for report in atlas.reports:

@@ -75,6 +75,8 @@ def _recent(atlas: "Atlas") -> None:
     st.subheader("Recent atlases", anchor=False)
     for each in found:
         about = f"{counted(each.photos, 'photo')}, read on {each.built.day} {each.built:%B %Y}"
+        if each.sources and sum(other.title == each.title for other in found) > 1:
+            about += f" from {each.sources[0]}"
         if _choice(each.title, about, key=f"recent-{each.folder.name}", is_open=each.folder == atlas.folder):
             with shell.sentences(stop=False):
                 data_opening.use(mapmaker.load(each.folder))

@@ -13,10 +13,12 @@ from streamlit.testing.v1 import AppTest
 
 import mapmaker
 from mapmaker import settings
+from mapmaker.atlas import open_automatic
 from mapmaker.errors import SourceError
 from mapmaker.sources import examples
 from mapmaker.ui import data_uploads, state
 from mapmaker.ui.data_uploads import Upload
+from mapmaker.ui.text import plain
 from support.browser import chromium, expect, new_page, serve, settle
 from support.tables import as_text, saved
 
@@ -119,6 +121,19 @@ def test_an_example_that_has_changed_is_refused(example, monkeypatch):
     app = data_page(monkeypatch, local=False).button(key="example-0").click().run()
     assert "checksum" in app.warning[0].value
     assert app.session_state["atlas"].summary.simulated
+
+
+def test_two_libraries_of_one_name_are_told_apart_and_read_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("MAPMAKER_HOME", str(tmp_path / "home"))
+    for owner in ("ana", "ben"):
+        (library := tmp_path / owner / "Pictures").mkdir(parents=True)
+        (library / "a.jpg").write_bytes(jpeg("red"))
+        stored = open_automatic(library)
+    (library / "b.jpg").write_bytes(jpeg("blue"))
+    app = data_page(monkeypatch, local=True)
+    assert sum(plain(library) in text.value for text in app.markdown) == 1
+    app.button(key=f"recent-{stored.folder.name}").click().run().run().button(key="read-again").click().run()
+    assert app.session_state["atlas"].summary.photos == 2
 
 
 def arrive(browser, server, **options):
