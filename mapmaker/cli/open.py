@@ -2,7 +2,7 @@
 
 import click
 
-from mapmaker.cli.app import app, offline
+from mapmaker.cli.app import app, no_browser, offline, port
 from mapmaker.cli.options import explain_privacy, reading, show_reports
 from mapmaker.cli.terminal import terminal_progress
 
@@ -10,10 +10,8 @@ from mapmaker.cli.terminal import terminal_progress
 @app.command("open")
 @click.argument("sources", metavar="[SOURCE...]", nargs=-1)
 @reading
-@click.option(
-    "--port", type=click.IntRange(1, 65535), metavar="N", help="Listen on this port [the first free from 8501]."
-)
-@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@port
+@no_browser
 @click.option("--public", is_flag=True, help="Serve others: no paths, recent atlases, stored corrections or fetching.")
 @click.option("--address", default="127.0.0.1", show_default=True, help="Listen on this address. Others need --public.")
 @offline

@@ -55,6 +55,7 @@ def _cell(name: str, value: Any) -> str:
             return f"{value:.0%}"
         return f"{value:.5f}" if name.startswith(("lat", "lon")) else f"{value:.4g}"
     if isinstance(value, list | int) or name == "title":
-        text = printable(", ".join(map(str, value)) if isinstance(value, list) else str(value))
+        between = " · " if name == "landmarks" else ", "  # a name may hold a comma
+        text = printable(between.join(map(str, value)) if isinstance(value, list) else str(value))
         return text if len(text) <= WIDEST_TEXT else text[: WIDEST_TEXT - 1] + "…"
     return printable(str(value))

@@ -38,6 +38,12 @@ def test_a_busy_port_gets_one_sentence(tmp_path):
         assert "--port" in refusal("--port", str(busy.getsockname()[1]), cwd=tmp_path)
 
 
+def test_the_bare_command_takes_a_port():
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        command = [MAPMAKER, "--no-browser", "--offline", "--port", str(port := busy.getsockname()[1])]
+        assert str(port) in subprocess.run(command, capture_output=True, text=True, timeout=120).stderr
+
+
 def test_other_addresses_need_public(tmp_path):
     assert "--public" in refusal("--address", "0.0.0.0", cwd=tmp_path)
 

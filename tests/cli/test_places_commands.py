@@ -44,7 +44,7 @@ def test_build_then_list_a_citys_landmarks(source, tmp_path):
     assert run("build", source, "-o", tmp_path / "atlas").exit_code == 0
     assert "Obelisk" in run("places", tmp_path / "atlas", "--inside", "Rome").stdout
     assert "Windmill" not in run("places", tmp_path / "atlas", "--within", "Rome").stdout
-    assert "Lighthouse, Windmill, Aqueduct" in run("cities", tmp_path / "atlas").stdout
+    assert "Lighthouse · Windmill · Aqueduct" in run("cities", tmp_path / "atlas").stdout
 
 
 def test_filters_find_the_places_again(source):
