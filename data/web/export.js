@@ -67,6 +67,16 @@ function showRoster(card, place, close) {
   place.tags.forEach((tag) => element("bdi", "", tags, tag));
 }
 
+function listRoutes(panel, routes) {
+  const fold = element("details", "mm-routes", panel);
+  element("summary", "", fold, "The flows, by number of photographers");
+  for (const [name, photographers] of routes) {
+    const row = element("p", "", fold);
+    element("span", "", row, name);
+    element("b", "", row, photographers.toLocaleString("en"));
+  }
+}
+
 const folded = (text) => text.normalize("NFKD").replace(/[\p{Mn}\s]/gu, "").toLowerCase();
 
 async function showExport(map, drawing) {
@@ -77,6 +87,7 @@ async function showExport(map, drawing) {
   drawing.about.forEach((line) => element("p", "", panel, line));
   const search = Object.assign(element("input", "", panel), { type: "search", placeholder: "Find a place or a tag" });
   const [results, card] = ["mm-results", "mm-card"].map((name) => element("div", name, panel));
+  if (drawing.routes.length) listRoutes(panel, drawing.routes);
   const rings = L.layerGroup().addTo(map);
 
   const chart = createMap(map, open);

@@ -52,7 +52,7 @@ const SmoothLine = L.Polyline.extend({
   },
 });
 
-function markLayers(map, { disc, steps, flows = [], theme }) {
+function markLayers(map, { disc, steps, flows = [], trails, theme }) {
   const pen = { interactive: false, smoothFactor: 0, color: theme.mark };
   const layers = [];
   if (disc) {
@@ -74,7 +74,7 @@ function markLayers(map, { disc, steps, flows = [], theme }) {
     const [base, across] = [tip.subtract(along), L.point(-along.y, along.x).multiplyBy(0.55)];
     const shaft = curve.filter((at) => map.project(at).distanceTo(tip) > base.distanceTo(tip));
     const head = [tip, base.add(across), base.subtract(across)].map((point) => map.unproject(point));
-    const ink = { ...pen, color: theme.accent, opacity: 0.85, fillOpacity: 0.85 };
+    const ink = { ...pen, color: trails ? theme.accent : theme.mark, opacity: 0.85, fillOpacity: 0.85 }; // unlike the backdrop
     layers.push(new SmoothLine([...shaft, map.unproject(base)], { ...ink, className: "mm-flow", weight, lineCap: "butt" }));
     layers.push(new SmoothLine([...head, head[0]], { ...ink, stroke: false, fill: true }));
   }
@@ -134,7 +134,7 @@ function createMap(map, onPick) {
     fill("streets", streets && tiles.url, () =>
       L.tileLayer(tiles.url, { pane: "streets", maxZoom: drawing.maxZoom, referrerPolicy: "origin", updateWhenIdle: true }),
     );
-    const marks = JSON.stringify([drawing.disc, drawing.steps, drawing.flows, theme.name, zoom]);
+    const marks = JSON.stringify([drawing.disc, drawing.steps, drawing.flows, !drawing.trails, theme.name, zoom]);
     fill("marks", marks, () => L.layerGroup(markLayers(map, drawing)));
     showLabels(drawing, zoom, marked);
     credits.replaceChildren();

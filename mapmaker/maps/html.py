@@ -53,6 +53,7 @@ def folium_map(sheet: Sheet, narrow: Sheet) -> folium.Map:
     drawing["outlines"] += map(web.outline_sheet, _outline_views(sheet.home))
     drawing |= {"title": sheet.title, "about": [sheet.subtitle, *sheet.notes], "cells": _cells(sheet.points)}
     drawing["flows"] = [(web.line(flow.curve), flow.width) for flow in reversed(sheet.flows)]
+    drawing["routes"] = [(text.printable(flow.name), flow.photographers) for flow in sheet.flows]
     for spot in sheet.ranked:
         if spot.id in drawing["places"]:
             drawing["places"][spot.id] |= _details(spot)

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from mapmaker.maps import placement, text
+from mapmaker.maps import marks, placement, text
 from mapmaker.maps.view import MAX_ZOOM, View
 
 ZOOM_STEP = 0.5
@@ -69,11 +69,22 @@ class Label(NamedTuple):
 
 
 def lay_out(
-    spots: Sequence[Spot], home: View, *, last_zoom: float = MAX_ZOOM, top_margin: float = MARGIN
+    spots: Sequence[Spot],
+    home: View,
+    *,
+    last_zoom: float = MAX_ZOOM,
+    top_margin: float = MARGIN,
+    flows: np.ndarray | None = None,
 ) -> list[Label]:
-    """Place the spots, given best first, so that the view `home` looks its best and nothing overlaps at any zoom."""
+    """Place the spots, given best first, so that the view `home` looks its best and nothing overlaps at any zoom.
+
+    With `flows`, as `marks.arrows` takes them, the places that they join go first, and names keep off the arrows.
+    """
     if not spots:
         return []
+    inked = np.empty((0, 2))
+    if flows is not None and len(flows):
+        spots, inked = _stops_first(spots, flows), marks.inked(flows, home)
     shrink = float(np.interp(min(home.width, 1.6 * home.height), [360, 900, 1400], [0.7, 1, 1.15]))
     lines = [text.break_lines(spot.name) for spot in spots]
     prominence = np.array([spot.prominence for spot in spots])
@@ -92,12 +103,13 @@ def lay_out(
     boxes, shown = np.zeros((2 * len(spots), 3, 4)), np.full(2 * len(spots), np.inf)
     best_label = 2 * np.arange(len(spots)) + (sizes[:, 3] == 0)
     cell = 2 * (placement.LONGEST_GAP + sizes.sum(axis=1).max())
-    frame = np.array([MARGIN, top_margin, home.width - MARGIN, home.height - MARGIN], float)
+    frame = np.array([MARGIN, top_margin, home.width - MARGIN, home.height - placement.FOOT_PX], float)
     since = earliest.copy()
     for level, scale in enumerate(np.exp2(np.arange(0, last_zoom - home.zoom + 1e-9, ZOOM_STEP))):
         waiting = np.flatnonzero(np.isinf(shown[best_label]) & (since <= scale) & (scale < until))
         if len(waiting):
-            placement.place_level(x, y, sizes, since, until, waiting, scale, frame * (level == 0), cell, boxes, shown)
+            avoided = inked[:0] if level else inked
+            placement.place_level(x, y, sizes, since, until, waiting, scale, frame, avoided, cell, boxes, shown)
 
     ends = np.repeat(until, 2)
     ends[1::2] = np.minimum(ends[1::2], shown[::2])
@@ -112,6 +124,13 @@ def lay_out(
             Label(spots[i], zooms[label], untils[label], lines[i], *size, name, None if label % 2 else picture)
         )
     return labels
+
+
+def _stops_first(spots: Sequence[Spot], flows: np.ndarray) -> list[Spot]:
+    """So that no arrow ends at a place without a name."""
+    stops = set(map(tuple, flows[:, :4].reshape(-1, 2).tolist()))
+    first = [replace(spot, earliest=-math.inf) for spot in spots if (spot.lat, spot.lon) in stops]
+    return first + [spot for spot in spots if (spot.lat, spot.lon) not in stops]
 
 
 def _extend_outwards(x: np.ndarray, y: np.ndarray, boxes: np.ndarray, shown: np.ndarray, earliest: np.ndarray) -> None:

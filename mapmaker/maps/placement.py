@@ -14,12 +14,13 @@ CLEARANCE = 2.5
 _ANGLES = np.radians([0, 180, 270, 90, 315, 225, 45, 135, 338, 202, 22, 158, 292, 248, 68, 112])
 _EAST, _SOUTH = np.cos(_ANGLES), np.sin(_ANGLES)
 LONGEST_GAP = 116.0
+FOOT_PX = 18.0  # the credits lie along the bottom of a map
 _PICTURE_GAPS = np.array([9.0, 26.0, 50.0, 80.0, LONGEST_GAP])
 _NAME_GAPS = np.array([3.0, 18.0, 38.0, 60.0])
 _LEADERS_FOR_NAMES = 24  # a name further down the order stands by its dot or waits
 _LOOK_AHEAD = 32
 _BESIDE_PX = 13.0
-_COVERING_COST, _CONFUSING_COST = 150.0, 60.0  # in pixels of leader line
+_COVERING_COST, _CONFUSING_COST, _HIDING_COST = 150.0, 60.0, 25.0  # in pixels of leader line
 
 kernel = njit(nogil=True, cache=True)
 
@@ -88,6 +89,19 @@ def _beside(own, dx, dy):  # type: ignore[no-untyped-def]
 
 
 @kernel
+def _hidden(own, marks, x, y):  # type: ignore[no-untyped-def]
+    """How many of the points `marks` lie under the name or the leader line of the place at (x, y)."""
+    end_x, end_y = min(max(0.0, own[NAME, 0]), own[NAME, 2]), min(max(0.0, own[NAME, 1]), own[NAME, 3])
+    length, count = np.hypot(end_x, end_y), 0
+    for mark in range(len(marks)):
+        dx, dy = marks[mark, 0] - x, marks[mark, 1] - y
+        count += own[NAME, 0] < dx < own[NAME, 2] and own[NAME, 1] - CLEARANCE < dy < own[NAME, 3] + CLEARANCE
+        along, across = (dx * end_x + dy * end_y) / length, (dx * end_y - dy * end_x) / length
+        count += _BESIDE_PX < along < length and abs(across) < 2 * CLEARANCE
+    return count
+
+
+@kernel
 def _extent(own):  # type: ignore[no-untyped-def]
     """The left, top, right and bottom of a whole label."""
     left = top = right = bottom = 0.0
@@ -110,13 +124,15 @@ def _bucket(column, row, buckets):  # type: ignore[no-untyped-def]
 
 
 @kernel
-def place_level(x, y, sizes, since, until, waiting, scale, frame, cell, boxes, shown):  # type: ignore[no-untyped-def]
+def place_level(x, y, sizes, since, until, waiting, scale, frame, marks, cell, boxes, shown):  # type: ignore[no-untyped-def]
     """Give room at magnification `scale` to as many of the `waiting` places as have it, in order.
 
     Place i has two labels: 2i with its picture and 2i + 1 without, which stands in until the picture fits.
     `shown[label]` is the magnification from which it shows, or infinity. `sizes[i]` is dot radius, name width, name
-    height and picture side. A place in the window keeps its label inside `frame`, the window less a margin.
+    height and picture side. A place in the window keeps its label inside `frame`, the window less its margins,
+    of which the right is as wide as the left and the bottom `FOOT_PX`. A place beyond it keeps its label out.
     `cell` is twice the longest label's reach. A place whose dot is covered gets in `since` when it comes clear.
+    Names keep off the points `marks` where they can.
     """
     buckets = 4 * len(x) + 1
     head, following = np.full(buckets, -1), np.full(len(x), -1)
@@ -153,7 +169,7 @@ def place_level(x, y, sizes, since, until, waiting, scale, frame, cell, boxes, s
             continue
 
         named = shown[2 * i + 1] <= scale
-        framed = 0 <= x[i] <= frame[2] + frame[0] and 0 <= y[i] <= frame[3] + frame[0]
+        framed = 0 <= x[i] <= frame[2] + frame[0] and 0 <= y[i] <= frame[3] + FOOT_PX and scale == 1
         for label in range(2 * i + (sizes[i, 3] == 0), 2 * i + 2 - named):
             side = 0.0 if label % 2 else sizes[i, 3]
             gaps = _PICTURE_GAPS if side else _NAME_GAPS
@@ -173,7 +189,10 @@ def place_level(x, y, sizes, since, until, waiting, scale, frame, cell, boxes, s
                         or y[i] + trial[part, 3] > frame[3]
                     ):
                         cost = np.inf
+                cost += _HIDING_COST * _hidden(trial, marks, x[i], y[i])
                 left, top, right, bottom = _extent(trial)
+                peeks = -right < x[i] < frame[2] + frame[0] - left and -bottom < y[i] < frame[3] + FOOT_PX - top
+                cost += _COVERING_COST * (peeks and scale == 1 and not framed)
                 for k in range(count):
                     if cost >= best:
                         break

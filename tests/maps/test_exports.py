@@ -126,6 +126,18 @@ def test_flows_are_drawn_as_arrows_and_listed_in_the_index():
     pixels = np.asarray(Image.open(io.BytesIO(chart.to_bytes("png"))).convert("RGB"))
     assert (pixels == ImageColor.getrgb(LIGHT.mark)).all(axis=2).sum() > 100
     assert len(drawing_in(atlas.map(flows=True, top=1).to_bytes("html"))["flows"]) == 1
+    assert drawing_in(chart.to_bytes("html"))["routes"] == [["Gate → Bridge", 39], ["Bridge → Market", 38]]
+
+
+def test_a_map_of_flows_frames_them_rather_than_the_best_places():
+    rng = np.random.default_rng(0)
+    spots = [(45.43123 + 0.003 * n, 12.33456) for n in range(12)]
+    crowd = pd.DataFrame(np.repeat(spots, 30, axis=0) + rng.normal(0, 5e-5, (360, 2)), columns=["lat", "lon"])
+    walk = {"lat": 45.43123, "lon": [12.6123, 12.6183] * 2, "taken": ["2020-05-01 10:05", "2020-05-01 10:15"] * 2}
+    frame = pd.concat([crowd, pd.DataFrame(walk)]).assign(photographer=[*map(str, range(360)), *"aabb"])
+    drawing = drawing_in(mapmaker.load(frame).map(flows=True).to_bytes("html"))
+    (_, west), (_, east) = drawing["home"]["bounds"]
+    assert 12.5 < west < 12.6123 and 12.6183 < east < 12.7
 
 
 def test_a_map_of_flows_needs_one_city_and_a_shared_flow():

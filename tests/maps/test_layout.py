@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mapmaker.geo import Box
-from mapmaker.maps import text
+from mapmaker.maps import marks, text
 from mapmaker.maps.layout import Picture, Spot, lay_out
 from mapmaker.maps.view import MAX_ZOOM, View
 
@@ -89,6 +89,26 @@ def test_pictures_step_aside_on_leader_lines_so_that_close_neighbours_all_show()
     labels = [label for label in lay_out(spots, home) if label.zoom <= home.zoom and label.picture]
     assert len(labels) >= 5
     assert max(math.hypot(*label.leader) for label in labels) > 20
+
+
+def test_a_place_beyond_the_window_sends_no_scrap_of_its_name_into_it():
+    home = View.fitting(Box(-0.5, -0.3, 0.5, 0.3), 800, 600)
+    (label,) = lay_out([Spot("0", "Royal Albert Hall", 0, home.box.west - 0.03)], home)
+    assert boxes_at([label], home, home.zoom)[0][:, 2].max() < 0
+
+
+def test_the_ends_of_flows_are_named_and_names_keep_off_the_arrows():
+    home = View.fitting(Box(-0.5, -0.3, 0.5, 0.3), 800, 600)
+    spots = [Spot("0", "Pantheon", 0, -0.1), Spot("1", "Trevi", 0.03, 0.2, earliest=home.zoom + 2)]
+    flows = np.array([[0, -0.1, 0.03, 0.2, 5]])
+    inked = marks.inked(flows, home)[:, None]
+
+    def hidden(labels):
+        names = boxes_at(labels, home, home.zoom)[0][1::2]
+        return len(names), ((inked > names[:, :2]) & (inked < names[:, 2:])).all(axis=2).any()
+
+    assert hidden(lay_out(spots, home)) == (1, True)
+    assert hidden(lay_out(spots, home, flows=flows)) == (2, False)
 
 
 def test_a_long_name_breaks_evenly_and_an_endless_one_is_cut():

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,7 @@ from mapmaker.places.place import Place
 
 if TYPE_CHECKING:
     import folium
+    import numpy as np
     import pandas as pd
 
     from mapmaker.atlas import Atlas
@@ -113,7 +114,8 @@ class Export:
         return poster(sheet, kind, self.dpi)
 
     def _scene(self, width: int, height: int) -> Scene:
-        return Scene(self.atlas, width, height, self._radius_m, self.place, self.box, self.labels)
+        subject = Box.of_points(*self._flow_rows[:, :4].reshape(-1, 2).T) if self.flows else None
+        return Scene(self.atlas, width, height, self._radius_m, self.place, self.box, self.labels, subject)
 
     @cached_property
     def _radius_m(self) -> float:
@@ -140,6 +142,7 @@ class Export:
         subtitle += f", found in {shown.photos if self.place else summary.located:,} photos{by}"
         notes = ["Simulated photos, not a real collection."] * summary.simulated
         notes += [f"Only {summary.selection}."] * bool(summary.selection) + [self.left_out_sentence]
+        notes += ["The wider an arrow, the more photographers went that way."] * self.flows
         return Sheet(
             title=text.printable(title),
             subtitle=subtitle,
@@ -149,21 +152,19 @@ class Export:
             theme=DARK if self.dark else LIGHT,
             home=scene.home,
             ranked=spots,
-            labels=lay_out(self._stops_first(spots) if self.flows else spots, scene.home, last_zoom=last_zoom),
+            labels=lay_out(spots, scene.home, last_zoom=last_zoom, flows=self._flow_rows if self.flows else None),
             points=Points(*points),
             flows=self._arrows(scene.home) if self.flows else (),
         )
 
-    def _stops_first(self, spots: list[Spot]) -> list[Spot]:
-        """So that no arrow ends at a place without a name."""
-        stops = {*self._drawn_flows["origin_id"], *self._drawn_flows["destination_id"]}
-        first = [replace(spot, earliest=-math.inf) for spot in spots if spot.id in stops]
-        return first + [spot for spot in spots if spot.id not in stops]
+    @property
+    def _flow_rows(self) -> "np.ndarray":
+        return self._drawn_flows[[*routes.ENDS, "photographers"]].to_numpy(float)
 
     def _arrows(self, home: View) -> list[marks.Flow]:
         flows = self._drawn_flows
         names, counts = flows["origin"] + " → " + flows["destination"], flows["photographers"]
-        arrows = marks.arrows(flows[[*routes.ENDS, "photographers"]].to_numpy(float), home)[::-1]
+        arrows = marks.arrows(self._flow_rows, home)[::-1]
         return [marks.Flow(name, count, *arrow) for name, count, arrow in zip(names, counts, arrows, strict=True)]
 
     @cached_property

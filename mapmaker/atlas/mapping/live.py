@@ -44,12 +44,16 @@ class Extras:
     pictures: bool = True
     tiles: bool = False
 
+    @property
+    def flow_rows(self) -> np.ndarray:
+        return np.empty((0, 5)) if self.flows is None else self.flows[[*_ENDS, "photographers"]].to_numpy(float)
+
 
 def frame(scene: Scene, view: View, extras: Extras, theme: Theme, *, camera: str, sharpness: float) -> web.Json:
     around = web.on_earth(view.grown(MARGIN))
     sharpness = min(sharpness, math.sqrt(IMAGE_PIXELS / (around.width * around.height)))
     spots, pictured = _spots(scene, view, extras)
-    labels = lay_out(spots, scene.home, last_zoom=view.zoom + 2, top_margin=BUTTONS_PX)
+    labels = lay_out(spots, scene.home, last_zoom=view.zoom + 2, top_margin=BUTTONS_PX, flows=extras.flow_rows)
     near = view.grown(4).holds([label.spot.lat for label in labels], [label.spot.lon for label in labels])
     labels = list(compress(labels, near))
 
@@ -104,7 +108,7 @@ def _status(scene: Scene, pictured: Sequence[Place]) -> str:
     from mapmaker.atlas import pictures
 
     left = pictures.pending(scene.atlas, pictured)
-    return f"Choosing pictures: {len(pictured) - left} of {len(pictured)} places" if left else ""
+    return f"Choosing pictures: {len(pictured) - left} of {len(pictured)}" if left else ""
 
 
 def _overlays(view: View, extras: Extras, theme: Theme, sharpness: float) -> web.Json:
@@ -126,7 +130,6 @@ def _marks(home: View, extras: Extras) -> web.Json:
         if extras.steps is not None and len(extras.steps):
             lat, lon = np.asarray(extras.steps, float).T
             drawn["steps"] = web.line(np.column_stack([lat, home.near_lon(lon)]))
-    if extras.flows is not None and len(extras.flows):
-        flows = extras.flows[[*_ENDS, "photographers"]].to_numpy(float)
+    if len(flows := extras.flow_rows):
         drawn["flows"] = [(web.line(curve), width) for curve, width in marks.arrows(flows, home)]
     return drawn

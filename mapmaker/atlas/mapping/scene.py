@@ -42,6 +42,7 @@ class Scene:
     inside: Place | None = None
     box: Box | None = None
     labels: str = "names"
+    subject: Box | None = None  # what the frame is to hold, in place of the best places
 
     @cached_property
     def home(self) -> View:
@@ -50,6 +51,8 @@ class Scene:
         if self.box:
             return View.fitting(self.box, self.width, self.height)
         margin = min(self.width, self.height) * 0.11
+        if self.subject:
+            return View.fitting(_at_least(self.subject, 4 * self.radius_m), self.width, self.height, margin)
         inside = self.inside or (self.atlas.only_city() if self.radius_m < 0.3 * CITY_M else None)
         return View.fitting(_frame(self.atlas, inside), self.width, self.height, margin)
 
@@ -126,12 +129,16 @@ def _picture(pick: "Pick") -> Picture:
     return Picture(pick.jpeg, printable(", ".join(filter(None, (pick.author, pick.licence)))), pick.page or "")
 
 
+def is_bearing(name: str) -> bool:
+    return bool(re.search(r"\d\sk?m [NESW]{1,3}$|\d°[EW]$", name))
+
+
 def _vague(places: Sequence[Place]) -> np.ndarray:
     """Which labels wait for a closer zoom: those that only say where a place lies, as "Zwinger, 300 m NW" does.
 
     The first few never wait, and more of them where there are hardly any better names.
     """
-    vague = np.array([bool(re.search(r"\d\sk?m [NESW]{1,3}$|\d°[EW]$", place.name)) for place in places], bool)
+    vague = np.array([is_bearing(place.name) for place in places], bool)
     return vague & (np.arange(len(places)) >= (5 if np.count_nonzero(~vague[:12]) >= 5 else 16))
 
 
@@ -164,6 +171,11 @@ def _frame(atlas: "Atlas", inside: Place | None) -> Box:
     box = Box.of_points(lat[near], lon[near])
     if box.width > 230:
         return Box(-160, min(box.south, -45), 180, max(box.north, 70))
+    return _at_least(box, least_m)
+
+
+def _at_least(box: Box, least_m: float) -> Box:
+    """The box, widened to reach `least_m` from its centre."""
     spare_lat = max(least_m / METRES_PER_DEGREE - (box.north - box.south) / 2, 0)
     spare_lon = max(min(least_m / METRES_PER_DEGREE / math.cos(math.radians(box.north)), 20) - box.width / 2, 0)
     west, east = wrap_lon([box.west - spare_lon, box.east + spare_lon])
