@@ -22,7 +22,7 @@ with page("City") as atlas:
     with over_map(map_area):
         offer_tiles(atlas)
     with panel:
-        title, query, results = st.container(gap="xsmall"), search_box(), st.container(gap="xsmall")
+        title, query, results = st.container(gap="xsmall"), search_box(atlas), st.container(gap="xsmall")
         view = view_sliders(LANDMARK_M)
         folds = st.container(key="folds", gap=None)
     with folds:

@@ -25,7 +25,7 @@ with page("World") as atlas:
         box = REGIONS.get(region)
         offer_tiles(atlas)
     with panel:
-        title, query, results = st.container(), search_box(), st.container(gap="xsmall")
+        title, query, results = st.container(), search_box(atlas), st.container(gap="xsmall")
         view = view_sliders(CITY_M)
         folds = st.container(key="folds", gap=None)
     with title:

@@ -45,6 +45,8 @@ def show_evaluation(atlas: "Atlas") -> None:
 
 def _accuracy(evaluation: Evaluation | None, ours: str) -> None:
     rubric("Accuracy against the number of landmarks")
+    if not evaluation:
+        st.caption("Until you run the evaluation, these are only the talk's figures, on other data.")
     measured = (evaluation or Evaluation()).frame.dropna(subset="accuracy")
     modes = ["Single photos", *["Photo streams"] * (not evaluation or bool(measured["streams"].any()))]
     mode = st.segmented_control(

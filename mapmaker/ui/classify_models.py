@@ -55,16 +55,16 @@ def as_files(uploaded: "list[UploadedFile]") -> list[tuple[str, bytes]]:
 
 
 def _of_collection(atlas: "Atlas") -> Demo | None:
+    if not (known := [name for name in ("tags", "image") if name in atlas.summary.columns]):
+        invite("Nothing to learn from", "These photos have neither tags nor images.")
+        offer_teaching()
+        return None
     if atlas.summary.simulated:
         with st.spinner("Learning the sample's top ten landmarks"):
             return demo_of(atlas)
     key, demo = st.session_state.get("classify_trained", (None, None))
     if key == atlas.key:
         return demo
-    if not (known := [name for name in ("tags", "image") if name in atlas.summary.columns]):
-        invite("Nothing to learn from", "These photos have neither tags nor images.")
-        offer_teaching()
-        return None
     sources = " and ".join(known).replace("image", "images")
     invite("Learn this collection", f"Train on its top landmarks' {sources}, holding some photos out to try it on.")
     with st.container(horizontal=True, vertical_alignment="bottom"):

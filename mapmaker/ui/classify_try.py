@@ -66,6 +66,8 @@ def show_try(atlas: "Atlas") -> None:
                 "classify_held", (demo, rows, with_tags), lambda: demo.try_held_out(np.array(rows), tags=with_tags)
             )
             show_answers(demo, tried)
+        elif set(demo.guesser.model.experts) == {"tags"}:
+            st.info("It has learned from tags alone. Type a photo's tags to see which of the landmarks it shows.")
         else:
             st.info("Drop in a photo to see which of the landmarks it shows.")
 

@@ -35,17 +35,28 @@ class Focus(NamedTuple):
 
 
 def entered_place(atlas: "Atlas") -> Place:
-    """The place in the URL, or else the top city."""
+    """The place in the URL, or else the top city; if the filters leave that one no photo, their own top city."""
     if place := _linked_in_view(atlas) or state.current_place(atlas):
         return place
     if cities := places_of(atlas.places(CITY_M, top=1)):
+        try:
+            as_viewed(atlas, cities[0])
+        except DataError:
+            with suppress(MapmakerError):  # the page says why, beside the button that clears the filters
+                cities = places_of(atlas.select(current_selection()).places(CITY_M, top=1)) or cities
         return cities[0]
     raise DataError("There is no city to show: every one is hidden, or has too few photos. See the World page.")
 
 
 def as_viewed(atlas: "Atlas", area: Place | Box) -> "Atlas":
     """Filtered and counted as the URL asks: then of this area alone, which keeps a large atlas on disk."""
-    return atlas.around(area).select(current_selection()).counting(current_votes()) if _is_narrowed() else atlas
+    if not _is_narrowed():
+        return atlas
+    try:
+        return atlas.around(area).select(current_selection()).counting(current_votes())
+    except DataError as error:
+        where = area.name if isinstance(area, Place) else "this area"
+        raise DataError(f"Nothing to show in {where}. {error}") from error
 
 
 def focus_on(atlas: "Atlas", view: View) -> Focus:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 import streamlit as st
 
+from mapmaker.atlas.mapping.scene import is_bearing
 from mapmaker.geo import CITY_M, Box, format_length
 from mapmaker.places.place import Place
 from mapmaker.places.saliency import LEAST_PHOTOS, LEAST_VOTES
@@ -35,7 +36,7 @@ def ranked_places(
         columns.append(Column("share", "Share", "share", f"Of all the {_VOTERS[summary.voter]} in {whole}"))
     if not inside and view.scale_m < CITY_M:
         places = places.assign(note=places["city"])
-    st.caption(summary.voter_sentence)
+    st.caption(f"{summary.voter_sentence} {_why_bearings(summary.columns, places)}".strip())
     return show_table(places, columns, key="ranked", label="Ranked places", selected=selected.id if selected else None)
 
 
@@ -78,6 +79,12 @@ def _salient_cities(atlas: "Atlas", box: Box | None) -> str | None:
             columns = NAME._replace(title=title), PHOTOS, Column("saliency", "Saliency", "share")
             clicked = show_table(part, columns, key=title, label=title) or clicked
     return clicked
+
+
+def _why_bearings(columns: tuple[str, ...], places: pd.DataFrame) -> str:
+    if {"tags", "title"} & set(columns) or not places["name"].map(is_bearing).any():
+        return ""
+    return "With no tags or titles to name them, some are called by their way from a town."
 
 
 def _counts(atlas: "Atlas") -> list[Column]:

@@ -17,7 +17,7 @@ from mapmaker.ui.focus import as_viewed, entered_place
 from mapmaker.ui.frame import breadcrumb
 from mapmaker.ui.landmark_roster import METHOD_NAMES
 from mapmaker.ui.shell import heading
-from mapmaker.ui.text import counted, plain
+from mapmaker.ui.text import counted
 from mapmaker.ui.url import Parameter
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ LISTED = 60
 EVERYTHING = "all"
 BANDWIDTHS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5)
 FIGURES = {"tree": "The density tree", "graph": "The similarity graph", "methods": "Three methods side by side"}
+_UNRANKED = "Landmark", "The photos that show a place best, and why each was chosen."
 
 _method = Parameter("method", {name: name for name in METHODS}, METHODS[0])
 _kernel = Parameter("kernel", {f"{value:g}": value for value in BANDWIDTHS}, BANDWIDTH)
@@ -36,14 +37,18 @@ _every_photo = Parameter("every", {"yes": True}, False)
 def choose_landmark(atlas: "Atlas") -> tuple["Atlas", Place | None]:
     """Write the heading. Returns the atlas as filtered, and its landmark on show; None for all of it as one place."""
     if "image" not in atlas.summary.columns:
-        heading("Landmark", "The photos that show a place best, and why each was chosen.")
-        st.warning(plain(f"The photos of {atlas.summary.title} come without images, so there is nothing to rank."))
+        heading(*_UNRANKED)
+        st.warning("These photos come without images, so there is nothing to rank.")
         st.page_link(state.script_of("data"), label="Choose a column of images, or open the sample →")
         st.stop()
     selection_status()
     cities = places_of(atlas.places(CITY_M, top=LISTED)) if atlas.summary.located else []
-    city, landmark, landmarks = _wanted(atlas, cities)
-    shown = as_viewed(atlas, city) if city and landmark else atlas.select(current_selection())
+    try:
+        city, landmark, landmarks = _wanted(atlas, cities)
+        shown = as_viewed(atlas, city) if city and landmark else atlas.select(current_selection())
+    except DataError:
+        heading(*_UNRANKED)
+        raise
     title, choosers = st.columns([3, 2], vertical_alignment="bottom")
     with title:
         if landmark:

@@ -34,7 +34,8 @@ def show_title(atlas: "Atlas", city: Place) -> pd.DataFrame | None:
         return None
     rule = "two photos that one person took in a row, within 30 minutes"
     if len(paths):
-        text = f"Each faint line joins {rule}: {len(paths):,} in all. Arrows are the main flows between landmarks."
+        text = f"Each faint line joins {rule}: {len(paths):,} in all."
+        text += " Arrows are the main flows between landmarks." * len(routes.flows(atlas, inside=city, top=1))
     else:
         text = f"A path joins {rule} and in different spots. There are none here."
     if "photographer" not in atlas.summary.columns:

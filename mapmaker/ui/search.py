@@ -16,11 +16,11 @@ _QUERY = TextParameter("q")
 _QUERY_LIMIT, _RESULTS = 200, 8
 
 
-def search_box() -> str:
+def search_box(atlas: "Atlas") -> str:
     st.text_input(
         "Search",
         type="search",
-        placeholder="Find a place or a tag",
+        placeholder="Find a place or a tag" if "tags" in atlas.summary.columns else "Find a place",
         label_visibility="collapsed",
         **_QUERY.widget_arguments(),
     )

@@ -83,10 +83,34 @@ def test_nonsense_in_a_link_opens_the_usual_view(open_page):
 
 
 def test_a_filter_that_leaves_nothing_gives_its_sentence_and_a_way_back(open_page):
-    for page in ("world", "city"):
+    for page in ("world", "city", "paths"):
         app = open_page(page, collection("no images"), tag="nosuchtag")
         assert "There are no photos" in said(app)
         assert not app.button(key="clear_filters").click().run().warning
+
+
+def test_a_filter_that_empties_the_top_city_opens_another(open_page):
+    atlas = collection("no images")
+    top = atlas.places("100km", top=1).iloc[0]
+    assert top["name"] != "Paris"
+    assert heading(open_page("city", atlas, tag="paris"))[0] == "Paris"
+    assert heading(open_page("paths", atlas, tag="paris"))[0] == "Paths in Paris"
+    assert f"Nothing to show in {top['name']}." in said(open_page("city", atlas, place=top["id"], tag="paris"))
+    assert heading(open_page("landmark", collection("three photos"), tag="nosuchtag"))[0] == "Landmark"
+
+
+@pytest.mark.parametrize(
+    ("page", "name", "words"),
+    [("city", "no tags", "no tags or titles"), ("classify", "no photographers", "Type a photo's tags")],
+)
+def test_a_page_says_what_a_missing_column_changes(open_page, page, name, words):
+    app = open_page(page, collection(name))
+    assert words in said(app) + "".join(each.value for each in app.info)
+
+
+def test_paths_without_flows_promise_no_arrows(open_page):
+    assert "Arrows" in heading(open_page("paths", collection("no images")))[1]
+    assert "Arrows" not in heading(open_page("paths", collection("three photos")))[1]
 
 
 def test_counting_photos_and_the_talks_labels(open_page):
