@@ -47,7 +47,8 @@ def correction_notes(atlas: "Atlas", place: Place) -> None:
     if place.private and _note("Private: its photos stay out of exports.", "It is not private"):
         atlas.mark_private(place, False)
         st.rerun()
-    if place.radius_m > ZONE_M and (spots := atlas.presumed_homes(place)):
+    is_own = state.is_local() or atlas.summary.transient  # a guest must not learn where the host's home is
+    if is_own and place.radius_m > ZONE_M and (spots := atlas.presumed_homes(place)):
         _visited_note(atlas, place, spots)
 
 
