@@ -82,9 +82,9 @@ def lay_out(
     """
     if not spots:
         return []
-    inked = np.empty((0, 2))
+    inked, stops = np.empty((0, 2)), 0
     if flows is not None and len(flows):
-        spots, inked = _stops_first(spots, flows), marks.inked(flows, home)
+        (spots, stops), inked = _stops_first(spots, flows), marks.inked(flows, home)
     shrink = float(np.interp(min(home.width, 1.6 * home.height), [360, 900, 1400], [0.7, 1, 1.15]))
     lines = [text.break_lines(spot.name) for spot in spots]
     prominence = np.array([spot.prominence for spot in spots])
@@ -109,7 +109,7 @@ def lay_out(
         waiting = np.flatnonzero(np.isinf(shown[best_label]) & (since <= scale) & (scale < until))
         if len(waiting):
             avoided = inked[:0] if level else inked
-            placement.place_level(x, y, sizes, since, until, waiting, scale, frame, avoided, cell, boxes, shown)
+            placement.place_level(x, y, sizes, since, until, waiting, scale, frame, avoided, stops, cell, boxes, shown)
 
     ends = np.repeat(until, 2)
     ends[1::2] = np.minimum(ends[1::2], shown[::2])
@@ -126,11 +126,11 @@ def lay_out(
     return labels
 
 
-def _stops_first(spots: Sequence[Spot], flows: np.ndarray) -> list[Spot]:
-    """So that no arrow ends at a place without a name."""
+def _stops_first(spots: Sequence[Spot], flows: np.ndarray) -> tuple[list[Spot], int]:
+    """So that no arrow ends at a place without a name. Also gives the number of stops."""
     stops = set(map(tuple, flows[:, :4].reshape(-1, 2).tolist()))
     first = [replace(spot, earliest=-math.inf) for spot in spots if (spot.lat, spot.lon) in stops]
-    return first + [spot for spot in spots if (spot.lat, spot.lon) not in stops]
+    return first + [spot for spot in spots if (spot.lat, spot.lon) not in stops], len(first)
 
 
 def _extend_outwards(x: np.ndarray, y: np.ndarray, boxes: np.ndarray, shown: np.ndarray, earliest: np.ndarray) -> None:

@@ -124,7 +124,7 @@ def _bucket(column, row, buckets):  # type: ignore[no-untyped-def]
 
 
 @kernel
-def place_level(x, y, sizes, since, until, waiting, scale, frame, marks, cell, boxes, shown):  # type: ignore[no-untyped-def]
+def place_level(x, y, sizes, since, until, waiting, scale, frame, marks, stops, cell, boxes, shown):  # type: ignore[no-untyped-def]
     """Give room at magnification `scale` to as many of the `waiting` places as have it, in order.
 
     Place i has two labels: 2i with its picture and 2i + 1 without, which stands in until the picture fits.
@@ -132,7 +132,7 @@ def place_level(x, y, sizes, since, until, waiting, scale, frame, marks, cell, b
     height and picture side. A place in the window keeps its label inside `frame`, the window less its margins,
     of which the right is as wide as the left and the bottom `FOOT_PX`. A place beyond it keeps its label out.
     `cell` is twice the longest label's reach. A place whose dot is covered gets in `since` when it comes clear.
-    Names keep off the points `marks` where they can.
+    Names keep off the points `marks`; those of the first `stops` places, only where they can.
     """
     buckets = 4 * len(x) + 1
     head, following = np.full(buckets, -1), np.full(len(x), -1)
@@ -189,7 +189,9 @@ def place_level(x, y, sizes, since, until, waiting, scale, frame, marks, cell, b
                         or y[i] + trial[part, 3] > frame[3]
                     ):
                         cost = np.inf
-                cost += _HIDING_COST * _hidden(trial, marks, x[i], y[i])
+                hidden = _hidden(trial, marks, x[i], y[i])
+                if hidden:
+                    cost += _HIDING_COST * hidden if i < stops else np.inf
                 left, top, right, bottom = _extent(trial)
                 peeks = -right < x[i] < frame[2] + frame[0] - left and -bottom < y[i] < frame[3] + FOOT_PX - top
                 cost += _COVERING_COST * (peeks and scale == 1 and not framed)

@@ -109,6 +109,10 @@ def test_the_ends_of_flows_are_named_and_names_keep_off_the_arrows():
 
     assert hidden(lay_out(spots, home)) == (1, True)
     assert hidden(lay_out(spots, home, flows=flows)) == (2, False)
+    hemmed = [*spots, Spot("2", "A long name between the arrows", 0.01, 0.05)]
+    fan = np.array([[0.01 + away, -0.3, 0.01 + away, 0.4, 1] for away in np.arange(-0.15, 0.2, 0.015)])
+    (label,) = (label for label in lay_out(hemmed, home, flows=fan) if label.spot.id == "2")
+    assert label.zoom > home.zoom
 
 
 def test_a_long_name_breaks_evenly_and_an_endless_one_is_cut():
