@@ -14,7 +14,6 @@ with page("Landmark") as whole:
     with (first_look := st.empty()):
         roster.show_first_look(atlas, place, most)
     gallery = gallery_of(atlas, place, most)
-    first_look.empty()
-    roster.show_roster(gallery, method, bandwidth)
+    roster.show_roster(gallery, method, bandwidth, replacing=first_look)
     show_figure = {"tree": figures.show_tree, "graph": figures.show_graph, "methods": roster.show_methods}
     show_figure[controls.choose_figure(method)](gallery, bandwidth)

@@ -15,6 +15,8 @@ from mapmaker.ui.text import counted, plain
 from mapmaker.vision import features, images, quality
 
 if TYPE_CHECKING:
+    from streamlit.delta_generator import DeltaGenerator
+
     from mapmaker.atlas import Atlas
 
 TOP, MOST_MEMBERS, MEDIUM = 5, 60, images.WORKING_SIZE
@@ -35,8 +37,9 @@ def show_first_look(atlas: "Atlas", place: Place | None, most: int | None) -> No
         draw("roster", "first-look", cards=cards)
 
 
-def show_roster(gallery: Gallery, method: str, bandwidth: float) -> None:
+def show_roster(gallery: Gallery, method: str, bandwidth: float, *, replacing: "DeltaGenerator") -> None:
     groups = methods.roster(gallery, method, TOP, bandwidth=bandwidth)
+    replacing.empty()  # only now: with visual words, ranking is most of the wait
     if method == "canonical" and groups[0].guess:
         st.info("These photos share no canonical view, so the picks are the density tree's guesses.")
     cards = [
