@@ -57,7 +57,9 @@ class _Graph:
     def linear(self, values: str, weight: np.ndarray, bias: np.ndarray) -> str:
         if not self.int8:
             return self.op("Add", self.op("MatMul", values, weight.T), bias)
-        scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / np.float32(127)
+        # Without VNNI, two neighbouring products are added in 16 bits, so the sum of their weights must fit too.
+        extremes = np.hstack([weight, weight[:, ::2] + weight[:, 1::2]])
+        scale = np.maximum(np.abs(extremes).max(axis=1), 1e-12) / np.float32(127)
         steps = np.rint(weight.T / scale).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", values, steps, scale, "", bias, domain=CONTRIB)
 

@@ -16,7 +16,7 @@ from mapmaker.store.files import replacing
 
 MODEL, WEIGHTS = "facebook/dinov2-small", "model.safetensors"
 WIDTH, CROP, SHORT_SIDE = 384, 224, 256
-LEAST_COSINE = 0.98  # of int8 to float32 on the probe: int8 sums can saturate on processors without VNNI
+LEAST_COSINE = 0.98  # of int8 to float32 on the probe: each kind of processor has its own int8 kernels
 RETRY_S = 600
 
 _lock, _downloading = threading.Lock(), threading.Lock()
