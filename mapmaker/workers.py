@@ -1,12 +1,11 @@
-"""The one executor: threads or spawned processes on this machine, or the workers of a Dask cluster."""
+"""The one executor: threads on this machine, or the workers of a Dask cluster."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from multiprocessing import get_context
 from typing import TypeVar
 
 from mapmaker import progress
@@ -59,22 +58,19 @@ def run_tasks(
     items: Sequence[Item],
     task: str,
     *,
-    processes: bool = False,
     at_once: int | None = None,
 ) -> Iterator[Result]:
     """Yield `work(item)` for each item, in order, with progress. Work that grows with files and pixels goes here.
 
     It runs on the connected cluster if there is one, so `work` and the items must be picklable.
-    `processes` is for work that holds the GIL. Only a few results wait in memory at a time.
+    Only a few results wait in memory at a time.
     """
     with ExitStack() as stack:
         if cluster := remote.get():
             executor, width = cluster
         else:
             width = at_once or core_count()
-            executor = stack.enter_context(
-                ProcessPoolExecutor(width, get_context("spawn")) if processes else ThreadPoolExecutor(width)
-            )
+            executor = stack.enter_context(ThreadPoolExecutor(width))
         yield from progress.track(in_order(executor, work, items, 2 * width), task, len(items))
 
 
