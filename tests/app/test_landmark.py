@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from support.browser import PHONE, expect, serve, settle, visit
+from support.browser import PHONE, choose, expect, serve, settle, visit
 from support.scenes import write_walls
 
 pytestmark = pytest.mark.browser
@@ -49,11 +49,7 @@ def test_a_visitor_sees_why_each_photo_was_chosen(walls, tmp_path):
         page.get_by_text("Three methods side by side").click()
         expect(page.locator(".method h3")).to_have_text(["Density tree", "Canonical view", "Greedy"])
 
-        chooser = page.get_by_role("combobox", name="Landmark")
-        chooser.scroll_into_view_if_needed()  # a scroll closes the list
-        settle(page)
-        chooser.click()
-        page.get_by_role("option", name="2. Bridge").click()
+        choose(page, "Landmark", "2. Bridge")
         expect(page.locator(".heading h1")).to_have_text("Bridge")
         expect(page.locator(".roster figcaption").first).to_contain_text("8 photographers")
         settle(page)

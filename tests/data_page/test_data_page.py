@@ -19,7 +19,7 @@ from mapmaker.sources import examples
 from mapmaker.ui import data_uploads, state
 from mapmaker.ui.data_uploads import Upload
 from mapmaker.ui.text import plain
-from support.browser import chromium, expect, new_page, serve, settle
+from support.browser import choose, chromium, expect, new_page, serve, settle
 from support.tables import as_text, saved
 
 
@@ -145,11 +145,6 @@ def arrive(browser, server, **options):
 
 def upload(page, name, content):
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
 
 
 @pytest.mark.browser

@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 DESKTOP, PHONE = (1440, 900), (390, 844)
@@ -131,3 +132,14 @@ def settle(page):
         if idle.count():
             break
     assert not page.get_by_test_id("stException").all_inner_texts()
+
+
+def choose(page, label, option):
+    """Pick from a select box. A late scroll or redraw closes its list, so this opens it again."""
+    for _ in range(5):
+        settle(page)
+        page.get_by_role("combobox", name=label).click()
+        with suppress(BrowserTimeout):
+            page.get_by_role("option", name=option, exact=True).click(timeout=5000)
+            return
+    raise AssertionError(f"{label} does not offer {option}")
