@@ -114,6 +114,8 @@ function createMap(map, onPick) {
   function goHome() {
     const { centre, zoom, bounds, fit } = drawing.home;
     map.setView(centre, fit ? map.getBoundsZoom(bounds) : zoom, { animate: false });
+    // In a wide window the places step aside from the title card.
+    if (fit && map.getSize().x >= 1300) map.fitBounds(bounds, { paddingTopLeft: [200, 0], animate: false });
   }
 
   function refresh() {

@@ -114,10 +114,11 @@ def show_reports(atlas: "Atlas") -> None:
 
 def explain_privacy(atlas: "Atlas") -> None:
     """A table without its photographer column looks like one person's, whose every landmark is a home."""
-    if not atlas.summary.photographers and (spots := len(atlas.collection.regular_spots())):
+    if not atlas.summary.photographers and len(atlas.collection.regular_spots()):
         progress.notice(
-            f"These are taken as one person's photos, so spots photographed in many months ({spots:,}) are private. "
-            "If they are many people's, add --crowd."
+            "These are taken as one person's photos, so spots photographed in many months are private. "
+            'To free a town that you only visited, enter it in the app and click "I was only visiting". '
+            "If they are many people's public photos, add --crowd."
         )
 
 

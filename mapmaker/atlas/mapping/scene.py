@@ -130,7 +130,7 @@ def _picture(pick: "Pick") -> Picture:
 
 
 def is_bearing(name: str) -> bool:
-    return bool(re.search(r"\d\sk?m [NESW]{1,3}$|\d°[EW]$", name))
+    return bool(re.search(r"\d\sk?m [NESW]{1,3}\)?$|\d°[EW]$", name))
 
 
 def _vague(places: Sequence[Place]) -> np.ndarray:
