@@ -27,8 +27,10 @@ def open_app(
     address: str,
 ) -> None:
     """Open the app on SOURCE, or on a simulated sample."""
+    from mapmaker.maps import precompile
     from mapmaker.ui import server
 
+    precompile.start()
     port = server.usable_port(address, port, public=public)
     atlas = None
     if sources:
