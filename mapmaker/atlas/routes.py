@@ -75,6 +75,11 @@ def flows(
     )
 
 
+def flow_rows(flows: "pd.DataFrame") -> np.ndarray:
+    """A table of `flows` as the maps take it: rows of lat0, lon0, lat1, lon1 and photographers."""
+    return flows[[*ENDS, "photographers"]].to_numpy(float)
+
+
 def sequences(
     atlas: "Atlas",
     radius: str | float = "100m",

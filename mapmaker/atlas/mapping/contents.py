@@ -157,9 +157,9 @@ class Export:
             flows=self._arrows(scene.home) if self.flows else (),
         )
 
-    @property
+    @cached_property
     def _flow_rows(self) -> "np.ndarray":
-        return self._drawn_flows[[*routes.ENDS, "photographers"]].to_numpy(float)
+        return routes.flow_rows(self._drawn_flows)
 
     def _arrows(self, home: View) -> list[marks.Flow]:
         flows = self._drawn_flows

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from cachetools import LRUCache, cached
 
+from mapmaker.atlas import routes
 from mapmaker.atlas.mapping.scene import Scene, rosters_of
 from mapmaker.geo import great_circle_m
 from mapmaker.maps import density, marks, outlines, web
@@ -27,7 +28,6 @@ OPENED_PLACES, LANDMARKS_A_PLACE = 4, 150
 MARGIN = 1.35  # drawn beyond the window, so that a short drag shows no edge
 BUTTONS_PX = 50  # pages lay their buttons over the top of the map
 IMAGE_PIXELS = 4_000_000
-_ENDS = ["lat0", "lon0", "lat1", "lon1"]
 _KEPT_BACKDROPS = 32
 
 
@@ -46,7 +46,7 @@ class Extras:
 
     @property
     def flow_rows(self) -> np.ndarray:
-        return np.empty((0, 5)) if self.flows is None else self.flows[[*_ENDS, "photographers"]].to_numpy(float)
+        return np.empty((0, 5)) if self.flows is None else routes.flow_rows(self.flows)
 
 
 def frame(scene: Scene, view: View, extras: Extras, theme: Theme, *, camera: str, sharpness: float) -> web.Json:
@@ -118,7 +118,7 @@ def _overlays(view: View, extras: Extras, theme: Theme, sharpness: float) -> web
     if extras.paths is not None and len(extras.paths):
         from mapmaker.maps.trails import trails
 
-        images["trails"] = trails(extras.paths[_ENDS].to_numpy(float), view, theme.marked, sharpness)
+        images["trails"] = trails(extras.paths[list(routes.ENDS)].to_numpy(float), view, theme.marked, sharpness)
     return {name: web.overlay(image, view) for name, image in images.items()}
 
 
