@@ -5,7 +5,7 @@ import streamlit as st
 from mapmaker.geo import LANDMARK_M
 from mapmaker.ui import state
 from mapmaker.ui.filters import selection_controls
-from mapmaker.ui.focus import entered_place
+from mapmaker.ui.focus import city_of, entered_place
 from mapmaker.ui.frame import MAP_HEIGHT, breadcrumb, map_frame, over_map, require_positions
 from mapmaker.ui.map_view import show_map
 from mapmaker.ui.paths_panel import city_chooser, downloads, drawn_layers, show_routes, show_title
@@ -15,7 +15,7 @@ from mapmaker.ui.tiles import offer_tiles, tiles_wanted
 with page("Paths") as atlas:
     require_positions(atlas, "Paths")
     entered = entered_place(atlas)
-    city = [*atlas.ancestors(entered), entered][0]
+    city = city_of(entered, atlas.ancestors(entered))
     map_area, panel = map_frame()
     with over_map(map_area):
         offer_tiles(atlas)

@@ -31,7 +31,11 @@ class Focus(NamedTuple):
 
     @property
     def city(self) -> Place:
-        return self.ancestors[0] if self.ancestors else self.place
+        return city_of(self.place, self.ancestors)
+
+
+def city_of(place: Place, ancestors: list[Place]) -> Place:
+    return ancestors[0] if ancestors else place
 
 
 def entered_place(atlas: "Atlas") -> Place:
@@ -62,7 +66,7 @@ def as_viewed(atlas: "Atlas", area: Place | Box) -> "Atlas":
 def focus_on(atlas: "Atlas", view: View) -> Focus:
     place = entered_place(atlas)
     ancestors = atlas.ancestors(place)
-    city = ancestors[0] if ancestors else place
+    city = city_of(place, ancestors)
     atlas = as_viewed(atlas, city)
     place = _found_again(atlas, place, view)
     holds_smaller = place.radius_m > view.scale_m and not same_scale(place.radius_m, view.scale_m)
@@ -82,12 +86,17 @@ def camera_box(focus: Focus, view: View, steps: np.ndarray | None) -> Box | None
     return None
 
 
+def show_trail(atlas: "Atlas", place: Place, ancestors: list[Place]) -> None:
+    """The way back, beside the form that corrects the place."""
+    with st.container(key="trail", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        breadcrumb(ancestors, place.name)
+        correction_form(atlas, place)
+
+
 def show_title(atlas: "Atlas", focus: Focus, view: View, *, explaining: bool) -> None:
     """The way back, the place's name and figures, and what can be done with it."""
     place, summary = focus.place, focus.atlas.summary
-    with st.container(key="trail", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        breadcrumb(focus.ancestors, place.name)
-        correction_form(atlas, place)
+    show_trail(atlas, place, focus.ancestors)
     by = {"photographer": f" by {counted(place.votes, 'photographer')}", "day": f" on {counted(place.votes, 'day')}"}
     which = "its places" if place == focus.inside else "the places around it"
     shows = f"The map shows {which} at a radius of {format_length(view.radius_m)}."

@@ -11,10 +11,8 @@ from mapmaker.places.level import same_scale
 from mapmaker.places.place import Place, places_of
 from mapmaker.ranking import BANDWIDTH, METHODS, MOST_PHOTOS
 from mapmaker.ui import state
-from mapmaker.ui.corrections import correction_form
 from mapmaker.ui.filters import current_selection, selection_status
-from mapmaker.ui.focus import as_viewed, entered_place
-from mapmaker.ui.frame import breadcrumb
+from mapmaker.ui.focus import as_viewed, city_of, entered_place, show_trail
 from mapmaker.ui.landmark_roster import METHOD_NAMES
 from mapmaker.ui.shell import heading
 from mapmaker.ui.text import counted
@@ -52,9 +50,7 @@ def choose_landmark(atlas: "Atlas") -> tuple["Atlas", Place | None]:
     title, choosers = st.columns([3, 2], vertical_alignment="bottom")
     with title:
         if landmark:
-            with st.container(key="trail", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-                breadcrumb(atlas.ancestors(landmark), landmark.name)
-                correction_form(atlas, landmark)
+            show_trail(atlas, landmark, atlas.ancestors(landmark))
         photos = counted(landmark.photos if landmark else shown.summary.photos, "photo")
         sentence = f"The best of {photos}. Click a pick to see the photos behind it, and why it was chosen."
         heading(landmark.name if landmark else atlas.summary.title, sentence)
@@ -103,7 +99,7 @@ def _wanted(atlas: "Atlas", cities: list[Place]) -> tuple[Place | None, Place | 
     if not cities:
         return None, None, []
     named = entered_place(atlas)
-    city = next(iter(atlas.ancestors(named)), named)
+    city = city_of(named, atlas.ancestors(named))
     with suppress(DataError):
         city = atlas.place(city.id)  # as the list of cities has it: a filter moves its peak
     atlas = as_viewed(atlas, city)
