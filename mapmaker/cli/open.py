@@ -30,8 +30,8 @@ def open_app(
     from mapmaker.maps import precompile
     from mapmaker.ui import server
 
-    precompile.start()
     port = server.usable_port(address, port, public=public)
+    precompile.start()
     atlas = None
     if sources:
         from mapmaker.atlas import open_automatic
