@@ -47,6 +47,11 @@ function mount(parent, options) {
   resizing.observe(root);
   const watching = setInterval(() => reported && !map.dragging.moving() && report(), 700); // no event tells of a new theme
 
+  function poll() {
+    self.component.setTriggerValue("poll", Date.now());
+    polling = setTimeout(poll, LAST_PAUSE_MS); // an answer that equals the last one is not drawn
+  }
+
   self.draw = (drawing) => {
     clearTimeout(polling);
     if (!drawing || !root.isConnected) return;
@@ -61,7 +66,7 @@ function mount(parent, options) {
     });
     writeAddress();
     pause = entered || !drawing.status ? FIRST_PAUSE_MS : Math.min(pause * 1.25, LAST_PAUSE_MS);
-    if (drawing.status) polling = setTimeout(() => self.component.setTriggerValue("poll", Date.now()), pause);
+    if (drawing.status) polling = setTimeout(poll, pause);
   };
   self.remove = () => {
     [reporting, polling, watching].forEach(clearTimeout);

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 import mapmaker
+from mapmaker.atlas.mapping import live
 from mapmaker.places.place import places_of
 from mapmaker.ui.downloads import show_downloads
 from mapmaker.ui.map_view import show_map
@@ -16,9 +17,17 @@ from maps import planted
 def collection(which):
     if which == "ring":
         return planted.named(planted.HOSTILE, pd.read_csv(os.environ["PICTURED"]))
-    return planted.named(["A", "B"]) if which == "plain" else mapmaker.sample(photos=40_000)
+    return planted.named(["A", "B"]) if which in ("plain", "slow") else mapmaker.sample(photos=40_000)
 
 
+@st.cache_resource
+def slow_down():
+    """The pictures of the atlas "slow" stay pending for five frames that are all alike."""
+    status, frames = live._status, iter(["Choosing pictures"] * 5)
+    live._status = lambda *scene: next(frames, "") if st.query_params.get("atlas") == "slow" else status(*scene)
+
+
+slow_down()
 st.set_page_config(layout="wide")
 options = {"radius_m": st.radio("Radius", [100_000, 10_000]), "pictures": False}
 atlas = collection(which := st.query_params.get("atlas", "sample"))

@@ -121,6 +121,12 @@ def test_the_app_draws_marks_pictures_and_hostile_names_and_reports_a_click(serv
     assert len(json.loads(download.value.path().read_text())["features"]) == len(planted.HOSTILE)
 
 
+def test_the_map_keeps_asking_for_pictures_while_its_frames_stay_the_same(server, open_map):
+    status = open_map(server.url + "?atlas=slow").get_by_text("Choosing pictures")
+    expect(status).to_be_visible()
+    expect(status).to_be_hidden(timeout=30_000)
+
+
 def test_the_map_follows_the_theme_and_fits_a_phone(server, open_map):
     page = open_map(server.url, size=PHONE, dark=True)
     expect(page.locator(".mm-map")).to_have_attribute("data-theme", "dark")
